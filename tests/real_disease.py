@@ -3,7 +3,7 @@
 import numpy as np
 
 from paretomark.datasets.dataset import AnnotationFiles
-from paretomark.studies.disease_ontology import read_processes
+from paretomark.studies.disease_modules.ontology import read_processes
 from paretomark_algorithms.disease_modules.contract import DiseaseProblem
 from paretomark_algorithms.protocols import DiseaseRules
 from tests.real_data import read

@@ -10,8 +10,8 @@ import pytest
 from matplotlib.figure import Figure
 
 import paretomark
-from paretomark.datasets.demo import demo_dataset
 from paretomark.datasets.settings import DatasetSettings
+from paretomark.datasets.simulated import simulated_dataset
 from tests.commands import run, table
 
 QUICK = {
@@ -24,7 +24,7 @@ QUICK = {
 
 @pytest.fixture(scope="module")
 def demo():
-    return demo_dataset(DatasetSettings("demo", simulated=True), "biomarkers")
+    return simulated_dataset(DatasetSettings("demo", simulated=True), "biomarkers")
 
 
 @pytest.fixture(scope="module")

@@ -12,10 +12,11 @@ from numpy.random import default_rng
 from scipy.stats import rankdata, zscore
 
 from paretomark.datasets.load import load_dataset
+from paretomark.settings.disease import DiseaseSettings
 from paretomark.settings.expand import configurations
-from paretomark.studies.disease_cohort import DiseaseCohort
-from paretomark.studies.disease_settings import DiseaseSettings
+from paretomark.studies.disease_modules.cohort import DiseaseCohort
 from paretomark_algorithms.disease_modules.active_module import ActiveModule
+from paretomark_algorithms.disease_modules.contract import DiseaseProblem
 from paretomark_algorithms.disease_modules.dm_moga import DmMoga
 from paretomark_algorithms.disease_modules.graph import neighbours_of
 from paretomark_algorithms.evaluation.classification import classify, held_out_folds
@@ -64,7 +65,7 @@ def cohort_of(data_dir, overrides):
 def problem_of(cohort, training=slice(None)):
     recipe = cohort.recipe(DiseaseSettings(), paired=True)
     network = build_network(cohort.samples.subset(training), recipe)
-    return network.problem(cohort.similarity(network.genes), ROBUST)
+    return DiseaseProblem.on(network, cohort.similarity(network.genes), ROBUST)
 
 
 def header(*titles):

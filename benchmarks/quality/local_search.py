@@ -15,10 +15,10 @@ import pandas as pd
 from scipy.stats import spearmanr
 
 from paretomark_algorithms.biomarkers.early_warning import early_warning
-from paretomark_algorithms.biomarkers.fronts import AREA_SIZES, front_area
 from paretomark_algorithms.biomarkers.local_search.method import ParetoLocalSearch
 from paretomark_algorithms.biomarkers.mmpdenb_rbm import MmpdenbRbm
 from paretomark_algorithms.biomarkers.pair_problem import PairProblem
+from paretomark_algorithms.evaluation.front_quality import AREA_SIZES, front_area
 from tests.real_data import ROBUST, TCGA, tcga_cohort
 
 TUNING_PATIENTS = 10

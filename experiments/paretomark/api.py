@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 from rich.console import Console
 
-from paretomark.datasets.dataset import Dataset, Scale, StudyName
+from paretomark.datasets.dataset import Dataset, StudyName
 from paretomark.datasets.frames import dataset_from_frames
 from paretomark.errors import InputError
+from paretomark.inputs.scale import Scale
 from paretomark.results import Results
 from paretomark.settings.expand import configurations
 from paretomark.settings.overrides import as_text
@@ -48,6 +49,7 @@ def find_biomarkers(
     mutations: pd.DataFrame | None = None,
     clinical: pd.DataFrame | None = None,
     gold_lists: Mapping[str, Iterable[str]] | None = None,
+    drugs: pd.DataFrame | None = None,
     scale: Scale | None = None,
     algorithm: str | Sequence[str] | None = None,
     settings: Mapping[str, object] | None = None,
@@ -58,7 +60,7 @@ def find_biomarkers(
     The tables are those of ``dataset=files``, and are left unchanged. ``settings`` takes any other
     setting of the command line, such as ``{"runs": 5, "patients": ["P1"]}``.
     """
-    tables = {"samples": samples, "mutations": mutations, "clinical": clinical}
+    tables = {"samples": samples, "mutations": mutations, "clinical": clinical, "drugs": drugs}
     dataset = _from_frames(
         "biomarkers", expression, network, scale, gold_lists=gold_lists, **tables
     )

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
 from paretomark.errors import InputError
-from paretomark.settings.catalogue import choices, description
+from paretomark.settings.catalogue import GROUPS, choices, description
 from paretomark_platform.errors import PlatformError
 
 if TYPE_CHECKING:
@@ -83,7 +83,7 @@ def _parser() -> argparse.ArgumentParser:
     listings = [
         f"{group}=\n"
         + "\n".join(f"  {name:21}{description(path)}" for name, path in choices(group).items())
-        for group in ("dataset", "algorithm", "protocol", "executor", "experiment")
+        for group in GROUPS
     ]
     epilog, layout = "\n\n".join([*listings, _EXAMPLES]), argparse.RawDescriptionHelpFormatter
     parser = argparse.ArgumentParser(

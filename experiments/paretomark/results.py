@@ -107,7 +107,7 @@ class Results:
         members = best["members"].split(" ")
         graph: nx.Graph[str]
         if stored.details["study"] == "disease_modules":
-            from paretomark.studies.disease_graphml import module_graph
+            from paretomark.studies.disease_modules.graphml import module_graph
 
             genes, edges = stored.table("genes"), stored.table("edges")
             assert genes is not None and edges is not None

@@ -58,10 +58,10 @@ def prepare(configurations: Sequence[Configuration], given: Dataset | None = Non
             lambda: load_dataset(settings.dataset, name, Path(settings.data_dir)),
         )
         if name == "biomarkers":
-            from paretomark.studies.biomarkers import BiomarkerStudy
+            from paretomark.studies.biomarkers.study import BiomarkerStudy
 
             return BiomarkerStudy(configuration, dataset, memo)
-        from paretomark.studies.disease_modules import DiseaseStudy
+        from paretomark.studies.disease_modules.study import DiseaseStudy
 
         return DiseaseStudy(configuration, dataset, memo)
 

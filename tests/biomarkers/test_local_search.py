@@ -3,13 +3,13 @@ import itertools
 import numpy as np
 import pytest
 
-from paretomark_algorithms.biomarkers.fronts import front_area
 from paretomark_algorithms.biomarkers.local_search import exact, moves
 from paretomark_algorithms.biomarkers.local_search.archive import contents, empty_archive, offer
 from paretomark_algorithms.biomarkers.local_search.method import ParetoLocalSearch
-from paretomark_algorithms.biomarkers.local_search.multimodal import NearBest
 from paretomark_algorithms.biomarkers.local_search.shortlist import _best_bundles
+from paretomark_algorithms.biomarkers.near_best import NearBest
 from paretomark_algorithms.biomarkers.pair_problem import PairProblem
+from paretomark_algorithms.evaluation.front_quality import front_area
 from paretomark_algorithms.networks.cohort import distinct_edges
 from paretomark_algorithms.networks.edge_network import edge_network
 from tests.biomarkers.plain import plain_score, problem_of, random_problem

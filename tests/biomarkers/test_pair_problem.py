@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from paretomark_algorithms.biomarkers.fronts import front_area, hypervolume
 from paretomark_algorithms.biomarkers.pair_problem import PairProblem
+from paretomark_algorithms.evaluation.front_quality import front_area, hypervolume
 from paretomark_algorithms.networks.edge_network import edge_network
 from tests.biomarkers.plain import dense, plain_score, problem_of, random_problem
 from tests.real_data import PUBLISHED, read, reference_cohort

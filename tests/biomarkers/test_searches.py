@@ -7,9 +7,9 @@ from scipy.stats import mannwhitneyu
 from paretomark_algorithms.biomarkers import mp_mmea
 from paretomark_algorithms.biomarkers.evolution.bits import no_bits, pack, unpack
 from paretomark_algorithms.biomarkers.evolution.population import Batch
-from paretomark_algorithms.biomarkers.fronts import front_area
 from paretomark_algorithms.biomarkers.mmpdenb_rbm import MmpdenbRbm
 from paretomark_algorithms.biomarkers.pair_problem import PairProblem
+from paretomark_algorithms.evaluation.front_quality import front_area
 from paretomark_algorithms.networks.edge_network import edge_network
 from tests.biomarkers.plain import random_problem
 from tests.real_data import PUBLISHED, read, reference_cohort

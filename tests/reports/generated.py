@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from paretomark.datasets.dataset import Dataset
-from paretomark.studies.cohort_analysis import analyse_cohort
-from paretomark.studies.patient_analysis import RECOVERY_MEASURES
+from paretomark.studies.biomarkers.cohort_analysis import analyse_cohort
+from paretomark.studies.biomarkers.patient_analysis import RECOVERY_MEASURES
 from paretomark_platform.folder_writer import writing_to
 
 LISTS = ("synthetic_lethal", "drivers", "markers")

@@ -1,7 +1,7 @@
 import pytest
 
-from paretomark.datasets.demo import demo_dataset
 from paretomark.datasets.settings import DatasetSettings
+from paretomark.datasets.simulated import simulated_dataset
 from paretomark.reports.blocks import Table
 from paretomark.reports.cohorts import read_cohorts
 from paretomark.reports.ground_truth import ground_truth_sections
@@ -22,7 +22,7 @@ def tables(folder):
 @pytest.mark.parametrize("algorithm", ["gene_dnb", "ldnb"])
 def test_f1_is_that_of_the_carriers_top_modules(tmp_path, algorithm):
     run(tmp_path, *QUICK, f"algorithm={algorithm}")
-    dataset = demo_dataset(DatasetSettings("demo"), "biomarkers")
+    dataset = simulated_dataset(DatasetSettings("demo"), "biomarkers")
     planted, modules, expected = set(dataset.gold_lists["planted"]), table(tmp_path, "modules"), []
     for patient in dataset.clinical.query("planted").index:
         top = modules[modules["patient"] == patient].nlargest(1, "score")["members"].item()

@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 from scipy.stats import kurtosis
 
-from paretomark.datasets.demo import demo_dataset
 from paretomark.datasets.settings import DatasetSettings
-from paretomark.datasets.simulated import spiked_dataset
+from paretomark.datasets.simulated import simulated_dataset
+from paretomark.datasets.spiked import spiked_dataset
 from paretomark.errors import InputError
 from paretomark_algorithms.simulation.cohorts import simulate
 from paretomark_algorithms.simulation.settings import SimulationSettings
@@ -17,7 +17,7 @@ BLANK = SimulationSettings(strength=0, differential_strength=0, differential_sha
 
 
 def dataset_of(simulation, study="biomarkers", **settings):
-    return demo_dataset(DatasetSettings("demo", simulation=simulation, **settings), study)
+    return simulated_dataset(DatasetSettings("demo", simulation=simulation, **settings), study)
 
 
 @pytest.mark.parametrize("shape", ["cohesive", "loose"])

@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from paretomark.studies.cohort_analysis import analyse_cohort
-from paretomark.studies.patient_analysis import analyse_patient
+from paretomark.studies.biomarkers.cohort_analysis import analyse_cohort
+from paretomark.studies.biomarkers.patient_analysis import analyse_patient
 from paretomark_algorithms.biomarkers.pair_problem import PairProblem
 from paretomark_algorithms.networks.edge_network import EdgeNetwork
 from tests.reports.generated import dataset_of, search_tables

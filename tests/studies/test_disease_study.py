@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 from rich.console import Console
 
-from paretomark.datasets.demo import demo_dataset
 from paretomark.datasets.settings import DatasetSettings
+from paretomark.datasets.simulated import simulated_dataset
 from paretomark.errors import InputError
 from paretomark.reports.cohorts import read_cohorts
-from paretomark.reports.disease import disease_sections
+from paretomark.reports.disease_modules.sections import disease_sections
 from paretomark.reports.page import render
 from paretomark.settings.expand import configurations
 from paretomark.studies import disease_cohort, disease_ontology, disease_tasks
@@ -25,7 +25,7 @@ UNNESTED = {"disease.nested_repeats": "0"}
 
 @pytest.fixture(scope="module")
 def demo():
-    return demo_dataset(DatasetSettings("demo"), "disease_modules")
+    return simulated_dataset(DatasetSettings("demo"), "disease_modules")
 
 
 def run(output, dataset, settings):

@@ -6,8 +6,8 @@ import shutil
 import pandas as pd
 import pytest
 
-from paretomark.datasets.demo import demo_dataset
 from paretomark.datasets.settings import DatasetSettings
+from paretomark.datasets.simulated import simulated_dataset
 from paretomark_algorithms.biomarkers.contract import nondominated
 from paretomark_platform.folder import stored_configurations
 from tests.commands import OWN_CONFIGS, RANDOM_SEARCH, finish, results, run, start, table
@@ -30,7 +30,7 @@ def computed(tmp_path, capsys):
 
 @pytest.fixture
 def files(tmp_path):
-    demo = demo_dataset(DatasetSettings("demo", simulated=True), "biomarkers")
+    demo = simulated_dataset(DatasetSettings("demo", simulated=True), "biomarkers")
     demo.expression.rename_axis("gene").to_csv(tmp_path / "expression.tsv", sep="\t")
     demo.network.to_csv(tmp_path / "network.tsv", sep="\t", index=False)
     demo.samples.rename_axis("sample").to_csv(tmp_path / "samples.tsv", sep="\t")

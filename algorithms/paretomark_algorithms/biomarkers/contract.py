@@ -64,6 +64,15 @@ class BiomarkerMethod(Method[Problem, Candidates]):
         return nondominated(np.array([len(module) for module in modules]), scores)
 
 
+class SingleModuleMethod(BiomarkerMethod[Problem]):
+    """Its one module is reported even if it scores 0, since its own index may have chosen it."""
+
+    deterministic: ClassVar[bool] = True
+
+    def pool(self, problem: Problem, modules: Sequence[Ints], scores: Floats) -> Ints:
+        return np.arange(len(modules))
+
+
 def nondominated(sizes: Ints, scores: Floats) -> Ints:
     """Positions on the front of (small size, high positive score), ties kept, by size."""
     import moocore

@@ -4,15 +4,13 @@ The paper only outlines them, so how each reads an edge network is our inference
 most one module, and breaks ties towards the lower node.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
 
 import numpy as np
 from numpy.random import Generator
 
 from paretomark_algorithms.arrays import Floats, Ints, kernel
-from paretomark_algorithms.biomarkers.contract import BiomarkerMethod, Candidates
+from paretomark_algorithms.biomarkers.contract import Candidates, SingleModuleMethod
 from paretomark_algorithms.biomarkers.early_warning import (
     ABSOLUTE,
     DEGREE,
@@ -28,17 +26,12 @@ SMALLEST_LOCAL_DEGREE = 3
 NODES_PER_SPNE_MEMBER = 20
 
 
-class SingleModuleMethod(BiomarkerMethod[PairProblem]):
-    problem_type: ClassVar[type[PairProblem]] = PairProblem
-    deterministic: ClassVar[bool] = True
-
-    def pool(self, problem: PairProblem, modules: Sequence[Ints], scores: Floats) -> Ints:
-        """The module is reported even if it scores 0, since its own index may have chosen it."""
-        return np.arange(len(modules))
+class _OnPairs(SingleModuleMethod[PairProblem]):
+    problem_type = PairProblem
 
 
 @dataclass(frozen=True)
-class Sdnb(SingleModuleMethod):
+class Sdnb(_OnPairs):
     """The best-scoring cluster of single linkage, which adds links by descending |weight|."""
 
     def solve(self, problem: PairProblem, rng: Generator) -> Candidates:
@@ -50,7 +43,7 @@ class Sdnb(SingleModuleMethod):
 
 
 @dataclass(frozen=True)
-class Ldnb(SingleModuleMethod):
+class Ldnb(_OnPairs):
     """The nodes whose neighbourhoods score highest; ``landscape_index`` is their mean score."""
 
     size: int = 20
@@ -80,7 +73,7 @@ class Ldnb(SingleModuleMethod):
 
 
 @dataclass(frozen=True)
-class Spne(SingleModuleMethod):
+class Spne(_OnPairs):
     """The 5% of nodes with the highest local entropy; ``entropy_index`` is their sum.
 
     A node's local entropy is that of its m links' shares of |weight|, over ln m, times the sample

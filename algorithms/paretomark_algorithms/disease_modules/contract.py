@@ -1,13 +1,14 @@
 """The contract of the disease-module study: a weighted network goes in, one module comes out."""
 
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from paretomark_algorithms.arrays import Floats, Ints
 from paretomark_algorithms.method import Method
+from paretomark_algorithms.networks.disease_network import DiseaseNetwork
 from paretomark_algorithms.protocols import DiseaseRules
 
 
@@ -26,6 +27,13 @@ class DiseaseProblem:
     log_fold_change: Floats
     adjusted_p: Floats
     rules: DiseaseRules
+
+    @classmethod
+    def on(
+        cls, network: DiseaseNetwork, similarity: NDArray[np.int16], rules: DiseaseRules
+    ) -> Self:
+        tests = network.log_fold_change, network.adjusted_p
+        return cls(network.genes, network.edges, network.weights, similarity, *tests, rules)
 
     def require_differential_expression(self, method: str) -> None:
         """A ready-made network may come without the tests of its genes."""

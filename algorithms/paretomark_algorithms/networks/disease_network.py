@@ -4,14 +4,11 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from paretomark_algorithms.arrays import Flags, Floats, Ints
-from paretomark_algorithms.disease_modules.contract import DiseaseProblem
 from paretomark_algorithms.networks.coexpression import gcmi_weights, pearson_weights
 from paretomark_algorithms.networks.cohort import distinct_edges
 from paretomark_algorithms.networks.moderated_t import DifferentialExpression, moderated_t
-from paretomark_algorithms.protocols import DiseaseRules
 
 LEAST_GROUP = 3
 """Samples in each group, or pairs, below which no network is built."""
@@ -78,17 +75,6 @@ class DiseaseNetwork:
     @property
     def degrees(self) -> Ints:
         return np.bincount(self.edges.ravel(), minlength=len(self.genes))
-
-    def problem(self, similarity: NDArray[np.int16], rules: DiseaseRules) -> DiseaseProblem:
-        return DiseaseProblem(
-            self.genes,
-            self.edges,
-            self.weights,
-            similarity,
-            self.log_fold_change,
-            self.adjusted_p,
-            rules,
-        )
 
 
 def build_network(samples: Samples, recipe: Recipe) -> DiseaseNetwork:

@@ -77,7 +77,7 @@ def assemble(name: str, source: str, sources: Sources, study: StudyName, record:
     network = read_network(network_table, symbols, record, weighted=sources.weighted)
     matcher = GeneMatcher(network_genes(network), symbols)
     expression = _expression(sources, matcher, record)
-    if not interactions_among(network, expression.values.index):
+    if not len(interactions_among(network, expression.values.index)):
         raise InputError(f"{network_table.name} links no two genes that have expression.")
 
     gold_lists = {}

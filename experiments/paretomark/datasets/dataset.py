@@ -7,7 +7,8 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-Scale = Literal["counts", "linear", "log"]
+from paretomark.inputs.scale import Scale
+
 StudyName = Literal["biomarkers", "disease_modules"]
 
 

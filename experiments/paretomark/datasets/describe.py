@@ -21,7 +21,7 @@ def describe(dataset: Dataset) -> list[str]:
         if alone := unpaired["patient"][unpaired["group"] == group].tolist():
             lines.append(f"Unpaired, only a {word}: {len(alone):,} ({examples(alone, 30)}).")
     nodes = set(network_genes(network))
-    usable = interactions_among(network, genes)
+    usable = len(interactions_among(network, genes))
     matched = len(nodes.intersection(genes.tolist()))
     lines.append(
         f"Network: {matched:,} of its {len(nodes):,} genes are matched to the "

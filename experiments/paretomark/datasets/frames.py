@@ -29,7 +29,6 @@ def dataset_from_frames(
     mutations: pd.DataFrame | None = None,
     clinical: pd.DataFrame | None = None,
     scale: DeclaredScale = "auto",
-    normal_expression: pd.DataFrame | None = None,
     gold_lists: Mapping[str, Iterable[str] | pd.DataFrame] | None = None,
     drugs: pd.DataFrame | None = None,
     name: str = "frames",
@@ -49,7 +48,7 @@ def dataset_from_frames(
         expression = cast("AnnData", expression).to_df().T
     if isinstance(network, nx.Graph):
         network = pd.DataFrame(list(network.edges()), columns=["gene_a", "gene_b"])
-    given = {"expression": expression, "network": network, "normal_expression": normal_expression}
+    given = {"expression": expression, "network": network}
     given |= {"samples": samples, "mutations": mutations, "clinical": clinical, "drugs": drugs}
     for role, frame in given.items():
         if not isinstance(frame, pd.DataFrame) and (frame is not None or role in _REQUIRED):
@@ -57,7 +56,6 @@ def dataset_from_frames(
     sources = Sources(
         expression,
         _with_named_ends(network),
-        normal_expression=normal_expression,
         samples=samples,
         scale=scale,
         mutations=mutations,

@@ -31,12 +31,12 @@ _FILE_SETTINGS = (
 def load_dataset(settings: DatasetSettings, study: StudyName, data_dir: Path) -> Dataset:
     """Read, check and clean every file that the study uses."""
     if settings.simulated:
-        from paretomark.datasets.demo import demo_dataset
+        from paretomark.datasets.simulated import simulated_dataset
 
-        return demo_dataset(settings, study)
+        return simulated_dataset(settings, study)
     dataset = _read_dataset(settings, study, data_dir)
     if settings.spiked:
-        from paretomark.datasets.simulated import spiked_dataset
+        from paretomark.datasets.spiked import spiked_dataset
 
         return spiked_dataset(dataset, settings.simulation)
     return dataset

@@ -1,8 +1,8 @@
 """The ``dataset.*`` settings."""
 
 from dataclasses import dataclass, field
-from typing import Literal
 
+from paretomark.inputs.scale import DeclaredScale
 from paretomark_algorithms.simulation.settings import SimulationSettings
 
 
@@ -18,7 +18,7 @@ class DatasetSettings:
     samples: str | None = None
     mutations: str | None = None
     clinical: str | None = None
-    scale: Literal["auto", "counts", "linear", "log"] = "auto"
+    scale: DeclaredScale = "auto"
     normal_expression: str | None = None
     """The normals, where ``expression`` holds only the tumours."""
     platform: str | None = None

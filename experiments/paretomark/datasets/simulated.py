@@ -1,60 +1,84 @@
-"""Real samples with a simulated module spiked into the tumours of one stage."""
+"""Simulated datasets, the demo among them: invented genes and patients, with known modules."""
 
-from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from paretomark.datasets.dataset import Dataset
-from paretomark.datasets.demo import PLANTED
+from paretomark.datasets.dataset import Dataset, StudyName
+from paretomark.datasets.settings import DatasetSettings
 from paretomark.errors import InputError
-from paretomark.studies.patient_cohort import patient_cohort
-from paretomark_algorithms.protocols import BiomarkerRules
-from paretomark_algorithms.simulation.cohorts import fluctuating_module
-from paretomark_algorithms.simulation.settings import SimulationSettings
+from paretomark.inputs.networks import read_network
+from paretomark.inputs.record import Record
+from paretomark.inputs.tables import open_table
+from paretomark_algorithms.simulation.cohorts import simulate
+from paretomark_algorithms.simulation.ontology import random_ontology
+from paretomark_algorithms.simulation.settings import STAGES
 
-FEWEST_CRITICAL_PATIENTS = 5
-"""Smaller stages are not made the critical one, unless no stage is this large."""
+PLANTED = "planted"
+"""The gold list of planted genes, and the clinical column that marks the tumours given them."""
 
 
-def spiked_dataset(dataset: Dataset, simulation: SimulationSettings) -> Dataset:
-    """``dataset`` on the log scale, with a fluctuating module on its scaffold at a random stage.
+def simulated_dataset(settings: DatasetSettings, study: StudyName) -> Dataset:
+    """One cohort for both studies; ``PLANTED`` lists the module that ``study`` should find.
 
-    Of ``simulation``, only ``seed``, ``module_size``, ``shape``, ``strength`` and ``penetrance``
-    apply. The planted module replaces the gold lists, which it would distort.
+    With ``settings.network``, the genes and their interactions are that file's.
     """
-    if dataset.clinical is None or "stage" not in dataset.clinical:
-        raise InputError(
-            "dataset.spiked plants a patient biomarker at one stage, so it needs a biomarker "
-            "algorithm and a dataset.clinical with stages."
-        )
-    cohort = patient_cohort(dataset, BiomarkerRules())
-    stages = dataset.clinical["stage"].reindex(list(cohort.patients)).dropna()
-    if stages.empty:
-        raise InputError("dataset.spiked needs a staged patient with a tumour and a normal sample.")
-    counts = stages.value_counts(sort=False)
-    rng = np.random.default_rng(simulation.seed)
-    stage = rng.choice(counts.index[counts >= min(FEWEST_CRITICAL_PATIENTS, counts.max())])
-    critical = np.flatnonzero(stages == stage)
+    record = Record()
+    genes, edges = _numbered("SIM", settings.simulation.genes), None
+    if settings.network:
+        given = read_network(open_table(Path(settings.network), "network", record), dict, record)
+        codes, genes = pd.Index(given.to_numpy().ravel()).factorize(sort=True)
+        edges = codes.reshape(-1, 2)
     try:
-        module, carriers, shifts = fluctuating_module(cohort.scaffold, critical, simulation, rng)
+        cohort = simulate(settings.simulation, edges)
     except ValueError as error:
-        raise InputError(f"Cannot spike {dataset.name}: {error}.") from None
-
-    genes, patients = pd.Index(cohort.genes)[module], stages.index[carriers]
-    tumors = dataset.samples[dataset.samples["group"] == "tumor"]
-    samples = tumors.index[pd.Index(tumors["patient"]).get_indexer(patients)]
-    expression = dataset.logged().copy()
-    spread = cohort.normals[module].std(axis=1, ddof=1, keepdims=True)
-    expression.loc[genes, samples] += spread * shifts
-    note = f"A module of {len(genes)} genes is spiked into {len(samples)} tumours of stage {stage}."
-    return replace(
-        dataset,
-        source=f"{dataset.source}, with a simulated module",
-        expression=expression,
-        scale="log",
-        clinical=dataset.clinical.assign(**{PLANTED: dataset.clinical.index.isin(patients)}),
-        gold_lists={PLANTED: tuple(genes)} if len(genes) else {},
-        simulated=True,
-        notes=(*dataset.notes, note),
+        raise InputError(f"Cannot simulate this cohort: {error}.") from None
+    patients = _numbered("P", len(cohort.stages))
+    samples = pd.DataFrame(
+        {"patient": np.tile(patients, 2), "group": np.repeat(["tumor", "normal"], len(patients))},
+        index=[f"{patient}-{kind}" for kind in "TN" for patient in patients],
     )
+    expression = pd.DataFrame(np.hstack([cohort.tumors, cohort.normals]), genes, samples.index)
+    clinical = pd.DataFrame(
+        {
+            "stage": pd.Categorical.from_codes(cohort.stages, pd.Index(STAGES), ordered=True),
+            "os_days": cohort.survival_days,
+            "os_event": cohort.died,
+            PLANTED: np.isin(np.arange(len(patients)), cohort.carriers),
+        },
+        index=patients,
+    )
+    if study == "biomarkers":
+        module, where = cohort.fluctuating, f"fluctuates at stage {STAGES[cohort.critical_stage]}"
+    else:
+        module, where = cohort.differential, "is shifted in every tumour"
+    planted = f"A module of {len(module)} genes {where}" if len(module) else "No module is planted"
+    return Dataset(
+        name=settings.name,
+        source="simulated",
+        expression=expression.sort_index(axis=1),
+        scale="log",
+        samples=samples.sort_index(),
+        network=pd.DataFrame(genes.to_numpy()[cohort.edges], columns=["gene_a", "gene_b"]),
+        clinical=clinical,
+        gold_lists={PLANTED: tuple(genes[module])} if len(module) else {},
+        simulated=True,
+        simulated_ontology=_ontology(genes, settings.simulation.seed),
+        notes=(*record.notes, f"The patients and their expression are invented. {planted}."),
+        input_hashes=record.hashes,
+    )
+
+
+def _ontology(genes: pd.Index, seed: int) -> tuple[pd.DataFrame, pd.DataFrame]:
+    links, annotations = random_ontology(len(genes), np.random.default_rng(seed))
+    terms = _numbered("TERM", len(links) + 1).to_numpy()
+    return (
+        pd.DataFrame(terms[links], columns=["term", "parent"]),
+        pd.DataFrame({"gene": genes[annotations[:, 0]], "term": terms[annotations[:, 1]]}),
+    )
+
+
+def _numbered(prefix: str, count: int) -> pd.Index:
+    """Names whose alphabetical order is their numerical one."""
+    return pd.Index([f"{prefix}{number + 1:0{len(str(count))}}" for number in range(count)])

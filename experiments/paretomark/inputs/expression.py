@@ -7,13 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from paretomark.datasets.dataset import Scale
 from paretomark.errors import InputError
 from paretomark.inputs.genes import GeneMatcher
 from paretomark.inputs.matrices import Matrix, check_size
 from paretomark.inputs.record import Record, examples
 from paretomark.inputs.samples import Sheet, assign_samples, sample_table
-from paretomark.inputs.scale import LARGEST_LOG, DeclaredScale, decide_scale
+from paretomark.inputs.scale import LARGEST_LOG, DeclaredScale, Scale, decide_scale
 from paretomark_algorithms.arrays import Floats
 
 _ROWS_AT_ONCE = 100

@@ -11,6 +11,7 @@ from paretomark.inputs.genes import kind_of, note_unusable, tidy
 from paretomark.inputs.numbers import column_numbers, is_number
 from paretomark.inputs.record import Record, examples
 from paretomark.inputs.tables import Row, Table, plain
+from paretomark_algorithms.arrays import Ints
 
 _ENDS = [
     ("officialsymbolinteractora", "officialsymbolinteractorb"),
@@ -113,9 +114,15 @@ def network_genes(network: pd.DataFrame) -> list[str]:
     return ends.drop_duplicates().tolist()
 
 
-def interactions_among(network: pd.DataFrame, genes: "pd.Index[str]") -> int:
-    first, second = (genes.get_indexer(pd.Index(network[end])) for end in ("gene_a", "gene_b"))
-    return int(((first >= 0) & (second >= 0)).sum())
+def pair_places(names: "pd.Index[str]", pairs: pd.DataFrame) -> Ints:
+    """(pairs, 2) places in ``names``, for the pairs that have both ends there."""
+    places = np.column_stack([names.get_indexer(pd.Index(pairs[end])) for end in pairs])
+    known: Ints = places[(places >= 0).all(axis=1)]
+    return known
+
+
+def interactions_among(network: pd.DataFrame, genes: "pd.Index[str]") -> Ints:
+    return pair_places(genes, network[["gene_a", "gene_b"]])
 
 
 def _gene_names(

@@ -4,11 +4,11 @@ from typing import Literal
 
 import numpy as np
 
-from paretomark.datasets.dataset import Scale
 from paretomark.errors import InputError
 from paretomark_algorithms.arrays import Floats
 
-DeclaredScale = Literal["auto", "counts", "linear", "log"]
+Scale = Literal["counts", "linear", "log"]
+DeclaredScale = Literal["auto", Scale]
 
 LARGEST_LOG = 40
 _LARGEST_LOG_OVER_MEAN = 30

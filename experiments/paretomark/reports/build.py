@@ -7,7 +7,7 @@ from paretomark.errors import InputError
 from paretomark.reports.biomarkers.sections import biomarker_conclusions, biomarker_sections
 from paretomark.reports.blocks import Block, Section
 from paretomark.reports.cohorts import read_cohorts
-from paretomark.reports.disease import disease_sections
+from paretomark.reports.disease_modules.sections import disease_sections
 from paretomark.reports.export import Exporter
 from paretomark.reports.ground_truth import ground_truth_sections, only_summarised
 from paretomark.reports.page import render

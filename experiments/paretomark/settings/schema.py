@@ -10,7 +10,7 @@ from platformdirs import user_cache_dir
 
 from paretomark.datasets.dataset import StudyName
 from paretomark.datasets.settings import DatasetSettings
-from paretomark.studies.disease_settings import DiseaseSettings
+from paretomark.settings.disease import DiseaseSettings
 from paretomark_algorithms.method import Method
 from paretomark_algorithms.protocols import BiomarkerRules, DiseaseRules
 from paretomark_platform.islands import IslandSettings

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from paretomark.studies.biomarkers import BiomarkerStudy
-from paretomark.studies.disease_modules import DiseaseStudy
+from paretomark.studies.biomarkers.study import BiomarkerStudy
+from paretomark.studies.disease_modules.study import DiseaseStudy
 from paretomark.studies.study import Study
 from paretomark_algorithms.evaluation.null_test import ENOUGH_EXCEEDANCES
 

@@ -3,11 +3,19 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+import pandas as pd
+
 Row = dict[str, Any]
 """Plain text, numbers and None, so that it can be stored as JSON."""
 
 Rows = dict[str, list[Row]]
 """Rows by the name of the table that they belong to."""
+
+
+def rows_of(frame: pd.DataFrame) -> list[Row]:
+    """Plain values, with None for what is missing."""
+    plain = frame.astype(object).where(frame.notna(), None)
+    return [dict(zip(frame.columns, row, strict=True)) for row in plain.to_numpy().tolist()]
 
 
 @dataclass

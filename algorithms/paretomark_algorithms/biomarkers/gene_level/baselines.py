@@ -1,28 +1,21 @@
 """The original single-sample indices: deviation × inner correlation change ÷ outer change."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import Generator
 
 from paretomark_algorithms.arrays import Floats, Ints, kernel
-from paretomark_algorithms.biomarkers.contract import BiomarkerMethod, Candidates
+from paretomark_algorithms.biomarkers.contract import Candidates, SingleModuleMethod
 from paretomark_algorithms.biomarkers.gene_level.problem import GeneProblem
 
 
-class _SingleAnswer(BiomarkerMethod[GeneProblem]):
-    """A method whose one module is reported whatever the shared score makes of it."""
-
+class _OnGenes(SingleModuleMethod[GeneProblem]):
     problem_type = GeneProblem
-    deterministic = True
-
-    def pool(self, problem: GeneProblem, modules: Sequence[Ints], scores: Floats) -> Ints:
-        return np.argsort([len(module) for module in modules], kind="stable")
 
 
 @dataclass(frozen=True)
-class GeneLdnb(_SingleAnswer):
+class GeneLdnb(_OnGenes):
     """The landscape dynamic network biomarker (Liu et al., 2019), as its authors' program has it.
 
     On the disturbed edges, a gene scores the mean |z| of itself and its neighbours, times the
@@ -57,7 +50,7 @@ class GeneLdnb(_SingleAnswer):
 
 
 @dataclass(frozen=True)
-class GeneSdnb(_SingleAnswer):
+class GeneSdnb(_OnGenes):
     """The single-sample dynamic network biomarker (Liu et al., 2017), on the scaffold's edges.
 
     Genes are clustered by single linkage at distance 2 − |change| along the disturbed edges. A

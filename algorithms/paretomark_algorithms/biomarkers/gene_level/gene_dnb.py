@@ -15,7 +15,7 @@ from paretomark_algorithms.biomarkers.gene_level.connected_search import (
     grow_and_peel,
 )
 from paretomark_algorithms.biomarkers.gene_level.problem import GeneProblem
-from paretomark_algorithms.biomarkers.local_search.multimodal import NearBest
+from paretomark_algorithms.biomarkers.near_best import NearBest
 
 JITTER = 1.0
 """Standard deviation of the noise that makes starts and runs take different paths."""

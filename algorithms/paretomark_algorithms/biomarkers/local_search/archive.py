@@ -6,7 +6,7 @@ import numpy as np
 
 from paretomark_algorithms.arrays import Flags, Floats, Ints, kernel
 from paretomark_algorithms.biomarkers.local_search.moves import Index
-from paretomark_algorithms.biomarkers.local_search.multimodal import NearBest
+from paretomark_algorithms.biomarkers.near_best import NearBest
 
 # Equally good modules differ by rounding, which is no improvement.
 _IMPROVEMENT = 1 + 1e-9

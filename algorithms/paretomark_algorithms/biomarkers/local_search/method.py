@@ -17,7 +17,6 @@ from paretomark_algorithms.biomarkers.local_search.moves import (
     empty_draft,
     landscape_of,
 )
-from paretomark_algorithms.biomarkers.local_search.multimodal import NearBest
 from paretomark_algorithms.biomarkers.local_search.search import (
     DRAWS,
     Bundles,
@@ -30,6 +29,7 @@ from paretomark_algorithms.biomarkers.local_search.shortlist import (
     promising_bundles,
     promising_fillers,
 )
+from paretomark_algorithms.biomarkers.near_best import NearBest
 from paretomark_algorithms.biomarkers.pair_problem import PairProblem
 
 LARGEST_MAX_SIZE = 100

@@ -7,8 +7,8 @@ import pandas as pd
 
 from paretomark.reports.blocks import Block, Figure, Section, Table
 from paretomark.reports.cohorts import CohortResults
-from paretomark.reports.disease_published import TOP_TERMS
-from paretomark.studies.disease_graphml import module_graph
+from paretomark.reports.disease_modules.published import TOP_TERMS
+from paretomark.studies.disease_modules.graphml import module_graph
 from paretomark_platform.folder import StoredConfiguration
 
 if TYPE_CHECKING:

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from paretomark.studies.patient_analysis import analyse_patient
+from paretomark.studies.biomarkers.patient_analysis import analyse_patient
 from paretomark.studies.rows import Row, Rows
 from paretomark_algorithms.arrays import Floats, Ints
 from paretomark_algorithms.biomarkers.contract import BiomarkerMethod, Candidates, PatientProblem
-from paretomark_algorithms.biomarkers.fronts import front_area, hypervolume
+from paretomark_algorithms.evaluation.front_quality import front_area, hypervolume
 from paretomark_algorithms.networks.cohort import Cohort
 from paretomark_algorithms.protocols import BiomarkerRules
 from paretomark_platform.store import decode

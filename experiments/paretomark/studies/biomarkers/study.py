@@ -7,13 +7,13 @@ from typing import Any, cast
 import pandas as pd
 
 from paretomark.datasets.dataset import Dataset
+from paretomark.datasets.patient_cohort import patient_cohort, reference_warnings
 from paretomark.errors import InputError
 from paretomark.provenance import release
 from paretomark.settings.fields import suggestion
 from paretomark.settings.schema import Configuration
-from paretomark.studies.ground_truth import analyse_ground_truth
-from paretomark.studies.patient_cohort import patient_cohort, reference_warnings
-from paretomark.studies.patient_tasks import null_problem, null_rows, patient_rows, run_rows
+from paretomark.studies.biomarkers.ground_truth import analyse_ground_truth
+from paretomark.studies.biomarkers.tasks import null_problem, null_rows, patient_rows, run_rows
 from paretomark.studies.rows import Findings, Row
 from paretomark.studies.study import Memo, Study
 from paretomark.studies.work import LazyProblem, Work
@@ -70,7 +70,7 @@ class BiomarkerStudy(Study):
         return [key for patient in patients for key in keys.get(patient, [])]
 
     def analyse(self, table: Callable[[str], pd.DataFrame | None]) -> Findings:
-        from paretomark.studies.cohort_analysis import analyse_cohort
+        from paretomark.studies.biomarkers.cohort_analysis import analyse_cohort
 
         patients = table("patients")
         if patients is None:

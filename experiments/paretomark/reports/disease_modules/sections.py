@@ -8,8 +8,8 @@ import pandas as pd
 from paretomark.reports.blocks import Block, Figure, Section, Table
 from paretomark.reports.cohorts import CohortResults
 from paretomark.reports.comparison import box_plots, compare, marks_table
-from paretomark.reports.disease_genes import gene_section, terms_section
-from paretomark.reports.disease_published import published_blocks
+from paretomark.reports.disease_modules.genes import gene_section, terms_section
+from paretomark.reports.disease_modules.published import published_blocks
 from paretomark.reports.figures import panel_grid
 from paretomark_algorithms.evaluation.comparison import ALPHA
 

@@ -8,13 +8,13 @@ import pandas as pd
 
 from paretomark.datasets.dataset import Dataset
 from paretomark.errors import InputError
-from paretomark.studies.disease_ontology import (
+from paretomark.inputs.networks import interactions_among
+from paretomark.settings.disease import DiseaseSettings
+from paretomark.studies.disease_modules.ontology import (
     Processes,
     dataset_processes,
-    pair_places,
     processes_key,
 )
-from paretomark.studies.disease_settings import DiseaseSettings
 from paretomark_algorithms.arrays import Ints
 from paretomark_algorithms.networks.disease_network import DiseaseNetwork, Recipe, Samples
 from paretomark_algorithms.networks.go_similarity import Thousandths
@@ -56,7 +56,9 @@ class DiseaseCohort:
     def ready_made_network(self) -> DiseaseNetwork | None:
         if (nodes := self.dataset.network_genes) is None:
             return None
-        edges = np.sort(self._interactions(nodes.index), axis=1).astype(np.int32)
+        edges = np.sort(interactions_among(self.dataset.network, nodes.index), axis=1).astype(
+            np.int32
+        )
         order = np.lexsort(edges.T[::-1])
         return DiseaseNetwork(
             tuple(nodes.index),
@@ -72,7 +74,7 @@ class DiseaseCohort:
             eligible = processes.described(processes.numbers(self.genes.tolist()))
         return Recipe(
             tuple(self.genes),
-            self._interactions(self.genes),
+            interactions_among(self.dataset.network, self.genes),
             eligible,
             paired,
             settings.weights,
@@ -116,7 +118,4 @@ class DiseaseCohort:
     def _candidates(self) -> "pd.Index[str]":
         if (nodes := self.dataset.network_genes) is not None:
             return pd.Index(self.go_ids(nodes.index.tolist())).unique()
-        return self.genes[np.unique(self._interactions(self.genes))]
-
-    def _interactions(self, genes: "pd.Index[str]") -> Ints:
-        return pair_places(genes, self.dataset.network[["gene_a", "gene_b"]])
+        return self.genes[np.unique(interactions_among(self.dataset.network, self.genes))]

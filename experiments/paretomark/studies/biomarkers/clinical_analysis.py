@@ -5,7 +5,7 @@ import pandas as pd
 from numpy.random import Generator
 
 from paretomark.datasets.dataset import Dataset
-from paretomark.studies.rows import Findings, Row
+from paretomark.studies.rows import Findings, rows_of
 from paretomark_algorithms.evaluation.comparison import ALPHA
 from paretomark_algorithms.evaluation.stage_curve import peak_p_value, stage_curve
 from paretomark_algorithms.evaluation.survival import (
@@ -18,12 +18,6 @@ from paretomark_algorithms.evaluation.survival import (
 MOST_SURVIVAL_CURVES = 6
 FEWEST_PATIENTS = 4
 """No analysis of survival is tried on fewer."""
-
-
-def rows_of(frame: pd.DataFrame) -> list[Row]:
-    """Plain values, with None for what is missing."""
-    plain = frame.astype(object).where(frame.notna(), None)
-    return [dict(zip(frame.columns, row, strict=True)) for row in plain.to_numpy().tolist()]
 
 
 def analyse_clinical(

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from paretomark.studies.disease_findings import Outcome
+from paretomark.studies.disease_modules.findings import Outcome
 from paretomark_platform.folder import StoredConfiguration
 
 if TYPE_CHECKING:

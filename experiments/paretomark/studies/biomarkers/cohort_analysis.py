@@ -7,9 +7,9 @@ import pandas as pd
 from numpy.random import Generator
 
 from paretomark.datasets.dataset import Dataset
-from paretomark.studies.clinical_analysis import analyse_clinical, rows_of
-from paretomark.studies.patient_analysis import RECOVERY_MEASURES
-from paretomark.studies.rows import Findings
+from paretomark.studies.biomarkers.clinical_analysis import analyse_clinical
+from paretomark.studies.biomarkers.patient_analysis import RECOVERY_MEASURES
+from paretomark.studies.rows import Findings, rows_of
 from paretomark_algorithms.evaluation.comparison import ALPHA
 
 

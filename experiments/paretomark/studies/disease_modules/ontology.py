@@ -18,6 +18,7 @@ from platformdirs import user_cache_dir
 from paretomark.datasets.dataset import AnnotationFiles, Dataset
 from paretomark.errors import InputError
 from paretomark.inputs.annotations import read_go_annotations, read_ontology
+from paretomark.inputs.networks import pair_places
 from paretomark_algorithms.arrays import Flags, Ints
 from paretomark_algorithms.networks.go_similarity import (
     Ontology,
@@ -112,13 +113,6 @@ def read_processes(files: AnnotationFiles) -> Processes:
         return _numbered(names, go.parents[go.parents["relation"].isin(RELATIONS)], rows)
 
     return Processes(**_cached(_files_key(files), parse))
-
-
-def pair_places(names: "pd.Index[str]", pairs: pd.DataFrame) -> Ints:
-    """(pairs, 2) places in ``names``, for the pairs that have both ends there."""
-    places = np.column_stack([names.get_indexer(pd.Index(pairs[end])) for end in pairs])
-    known: Ints = places[(places >= 0).all(axis=1)]
-    return known
 
 
 def _files_key(files: AnnotationFiles) -> str:

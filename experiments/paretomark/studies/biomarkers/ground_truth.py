@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 
 from paretomark.datasets.dataset import Dataset
-from paretomark.datasets.demo import PLANTED
-from paretomark.studies.clinical_analysis import rows_of
-from paretomark.studies.rows import Findings
+from paretomark.datasets.simulated import PLANTED
+from paretomark.studies.rows import Findings, rows_of
 from paretomark_algorithms.evaluation.comparison import ALPHA
 
 OWN_INDICES = ("native_index", "landscape_index", "entropy_index")

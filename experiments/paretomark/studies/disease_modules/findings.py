@@ -7,9 +7,9 @@ from typing import cast
 import numpy as np
 import pandas as pd
 
-from paretomark.studies.disease_cohort import DiseaseCohort
-from paretomark.studies.disease_tasks import LEAST_COVERAGE, Yardstick
-from paretomark.studies.disease_terms import add_terms
+from paretomark.studies.disease_modules.cohort import DiseaseCohort
+from paretomark.studies.disease_modules.tasks import LEAST_COVERAGE, Yardstick
+from paretomark.studies.disease_modules.terms import add_terms
 from paretomark.studies.rows import Findings, Row
 from paretomark_algorithms.arrays import Ints
 from paretomark_algorithms.evaluation.classification import METRICS, share_as_good

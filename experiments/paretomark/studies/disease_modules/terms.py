@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from paretomark.inputs.annotations import read_pathways
-from paretomark.studies.disease_cohort import DiseaseCohort
+from paretomark.studies.disease_modules.cohort import DiseaseCohort
 from paretomark.studies.rows import Findings
 from paretomark_algorithms.arrays import Ints
 from paretomark_algorithms.evaluation.comparison import ALPHA

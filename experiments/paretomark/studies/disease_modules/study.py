@@ -10,12 +10,12 @@ import pandas as pd
 from paretomark.datasets.dataset import Dataset
 from paretomark.errors import InputError
 from paretomark.provenance import release
+from paretomark.settings.disease import DiseaseSettings
 from paretomark.settings.schema import Configuration
-from paretomark.studies.disease_cohort import DiseaseCohort
-from paretomark.studies.disease_findings import Outcome, analyse_modules
-from paretomark.studies.disease_graphml import export_modules
-from paretomark.studies.disease_settings import DiseaseSettings
-from paretomark.studies.disease_tasks import (
+from paretomark.studies.disease_modules.cohort import DiseaseCohort
+from paretomark.studies.disease_modules.findings import Outcome, analyse_modules
+from paretomark.studies.disease_modules.graphml import export_modules
+from paretomark.studies.disease_modules.tasks import (
     Yardstick,
     controlled_rows,
     network_rows,
@@ -28,7 +28,7 @@ from paretomark.studies.rows import Findings, Row
 from paretomark.studies.study import Memo, Study
 from paretomark.studies.work import Work
 from paretomark_algorithms.arrays import Flags, Ints
-from paretomark_algorithms.disease_modules.contract import DiseaseMethod
+from paretomark_algorithms.disease_modules.contract import DiseaseMethod, DiseaseProblem
 from paretomark_algorithms.evaluation.classification import held_out_folds
 from paretomark_algorithms.networks.disease_network import LEAST_GROUP, DiseaseNetwork
 from paretomark_platform.event_loop import together
@@ -123,7 +123,7 @@ class DiseaseStudy(Study):
         similarity = np.zeros((0, 0), dtype=np.int16)
         if self.method.uses_similarity:
             similarity = self.cohort.similarity(network.genes)
-        return share(network.problem(similarity, self.rules))
+        return share(DiseaseProblem.on(network, similarity, self.rules))
 
     async def _runs(self, work: Work, outcome: Outcome) -> list[str]:
         """Search, measure each run's module, and give the best and the published one a control."""

@@ -1,0 +1,1 @@
+"""The disease-module study."""
