@@ -12,19 +12,39 @@ FORBIDDEN = {
     "platform": {"paretomark", "paretomark_algorithms", "hydra", "omegaconf"},
     "experiments": {"ray", "mlflow"},
 }
+LAYERS = {
+    "algorithms/paretomark_algorithms": (
+        "arrays protocols method networks simulation evaluation biomarkers disease_modules"
+    ),
+    "experiments/paretomark": (
+        "errors progress inputs datasets provenance settings studies reports tracked_runs results "
+        "sweep api commands cli __main__ __init__"
+    ),
+}
+"""Within a package, each part imports only those before it."""
 
 
-def imported_packages(folder):
-    for path in (ROOT / folder).rglob("*.py"):
+def imported_modules(paths):
+    for path in paths:
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Import):
-                yield from (alias.name.partition(".")[0] for alias in node.names)
+                yield from (alias.name.split(".") for alias in node.names)
             elif isinstance(node, ast.ImportFrom) and node.module:
-                yield node.module.partition(".")[0]
+                yield node.module.split(".")
 
 
 @pytest.mark.parametrize("folder", FORBIDDEN)
-def test_imports_run_one_way(folder):
-    packages = set(imported_packages(folder))
+def test_packages_import_one_way(folder):
+    packages = {name[0] for name in imported_modules((ROOT / folder).rglob("*.py"))}
     assert "numpy" in packages
     assert not packages & (FORBIDDEN[folder] | {"pymoo", "go3", "igraph", "tests", "benchmarks"})
+
+
+@pytest.mark.parametrize("folder", LAYERS)
+def test_a_packages_parts_import_one_way(folder):
+    package, order = ROOT / folder, LAYERS[folder].split()
+    for path in package.rglob("*.py"):
+        own = path.relative_to(package).parts[0].removesuffix(".py")
+        for name in imported_modules([path]):
+            if name[0] == package.name:
+                assert order.index(name[1]) <= order.index(own), f"{path} imports {name}"

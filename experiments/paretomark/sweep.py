@@ -37,6 +37,7 @@ _GATHERED = {
     "runs": (*_LABELS, "run", "evaluations", "seconds"),
     "modules": (*_LABELS, "size", "score", "members"),
 }
+_FILES = (*(f"{table}.tsv" for table in _GATHERED), "report.html")
 
 
 @dataclass(frozen=True)
@@ -135,8 +136,8 @@ def _gather(folder: FolderWriter, report: bool) -> None:
     digest = key_of(
         report, [(c.labels, c.details["digest"]) for c in stored_configurations(folder.path)]
     )
-    files = [marker.name, *(f"{table}.tsv" for table in _GATHERED), "report.html"]
-    if all((folder.path / file).exists() for file in files) and marker.read_text() == digest:
+    files = [marker, *(folder.path / name for name in _FILES)]
+    if all(file.exists() for file in files) and marker.read_text() == digest:
         return
     marker.unlink(missing_ok=True)
     for table, columns in _GATHERED.items():
@@ -151,7 +152,7 @@ def _gather(folder: FolderWriter, report: bool) -> None:
 @contextmanager
 def _writing(output: Path) -> Iterator[FolderWriter]:
     try:
-        with writing_to(output) as folder:
+        with writing_to(output, _FILES) as folder:
             yield folder
     except (OSError, sqlite3.OperationalError) as error:
         raise PlatformError(

@@ -13,6 +13,7 @@ import pandas as pd
 import pyarrow.parquet as pq
 from filelock import FileLock, Timeout
 
+from paretomark_platform.errors import PlatformError
 from paretomark_platform.files import remove_abandoned, replacing
 from paretomark_platform.folder import (
     CONFIGURATIONS,
@@ -84,8 +85,11 @@ class FolderWriter:
 
 
 @contextmanager
-def writing_to(path: Path) -> Iterator[FolderWriter]:
-    """Create or open a result folder, waiting for any other command that is writing to it."""
+def writing_to(path: Path, files: Sequence[str] = ()) -> Iterator[FolderWriter]:
+    """Create or open a result folder, waiting for any other command that is writing to it.
+
+    ``files`` are those that the caller will write, and that nobody else may have left there.
+    """
     path.mkdir(parents=True, exist_ok=True)
     lock = FileLock(path / ".lock")
     try:
@@ -95,6 +99,11 @@ def writing_to(path: Path) -> Iterator[FolderWriter]:
         lock.acquire()
     try:
         if not (path / FORMAT_FILE).exists():
+            if foreign := [name for name in files if (path / name).exists()]:
+                raise PlatformError(
+                    f"{path} is not a result folder, and its {', '.join(foreign)} would be "
+                    "overwritten. Choose another folder with output=DIR."
+                )
             with replacing(path / FORMAT_FILE) as scratch:
                 scratch.write_text(json.dumps({"version": FORMAT_VERSION}))
         check_format(path)

@@ -17,6 +17,7 @@ from paretomark_algorithms.biomarkers.gene_level.deviations import deviations
 from paretomark_algorithms.biomarkers.gene_level.gene_dnb import GeneDnb
 from paretomark_algorithms.biomarkers.gene_level.problem import GeneProblem
 from paretomark_algorithms.networks.cohort import Cohort
+from paretomark_algorithms.networks.null_cohorts import permuted_cohort
 from paretomark_algorithms.protocols import BiomarkerRules
 from paretomark_algorithms.simulation.cohorts import simulate
 from paretomark_algorithms.simulation.settings import SimulationSettings
@@ -205,3 +206,16 @@ def test_genes_that_only_the_patients_own_normal_varies_give_no_module(method):
     tumors = np.array([[9.0, 1], [9, 2]])
     cohort = Cohort(("A", "B"), np.array([[0, 1]], np.int32), tumors, normals, {"P": (0, 0)})
     assert not top_module(GeneProblem.build(cohort, "P", RULES), method)
+
+
+def test_a_permuted_null_keeps_the_recurrence_of_other_tumours():
+    truth, cohort = simulated()
+    patient = str(np.setdiff1d(np.arange(20), truth.carriers)[0])
+    problem = GeneProblem.build(cohort, patient, RULES)
+    null = problem.scrambled(cohort, patient, RULES, "permute", np.random.default_rng(1))
+    rebuilt = GeneProblem.build(permuted_cohort(cohort, np.random.default_rng(1)), patient, RULES)
+    planted = np.isin(cohort.scaffold, truth.fluctuating).all(axis=1)
+    assert problem.support[planted].mean() > 10 * rebuilt.support[planted].mean()
+    assert null.support == pytest.approx(np.maximum(problem.support, rebuilt.support))
+    assert null.changes == pytest.approx(rebuilt.changes)
+    assert null.landscape.gains == pytest.approx(rebuilt.landscape.gains)

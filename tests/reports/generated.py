@@ -58,7 +58,7 @@ def search_tables(patients, genes, rng, *, runs, sizes, skill):
     members = members.explode().reset_index(name="member")
     recovery = grid(list=LISTS).assign(found=genes[0], reachable=genes[0], best_module_p=0.5)
     recovery[list(RECOVERY_MEASURES)] = rng.random((len(recovery), len(RECOVERY_MEASURES)))
-    summary = {"best_score": best[:, -1], "modules": sizes + 1, "multimodal": 1}
+    summary = {"best_score": best[:, -1], "modules": sizes + 1, "multimodal": 1, "links": 1}
     summary |= dict.fromkeys(("hypervolume", "front_area"), scores.mean(axis=(1, 2)))
     for column in ("entropy", *(f"{name}_f_score" for name in LISTS)):
         summary[column] = rng.random(len(patients))

@@ -148,3 +148,16 @@ def test_few_reference_normals_are_said_in_words(computed, files, tmp_path, caps
     keep_normals(3)
     run(tmp_path / "refused", *files, status=2)
     assert "too few reference normals" in capsys.readouterr().err
+
+
+def test_a_folder_of_the_users_own_files_is_not_overwritten(tmp_path, capsys):
+    (tmp_path / "modules.tsv").write_text("mine")
+    run(tmp_path, *RANDOM_SEARCH, status=2)
+    assert "its modules.tsv would be overwritten" in capsys.readouterr().err
+    assert (tmp_path / "modules.tsv").read_text() == "mine"
+
+
+def test_null_runs_go_to_islands_too(computed):
+    small = ("algorithm=nsga2", "algorithm.population=8", "algorithm.evaluations=80", "runs=1")
+    assert computed(*small, "islands.count=2", "significance.enabled=true") == 1
+    assert stored_configurations(computed.folder)[0].table("patients")["null_runs"].item() >= 10

@@ -6,10 +6,12 @@ from dataclasses import dataclass, field
 from typing import ClassVar, Self
 
 import numpy as np
+from numpy.random import Generator
 
 from paretomark_algorithms.arrays import Floats, Ints
 from paretomark_algorithms.method import Method, Problem
 from paretomark_algorithms.networks.cohort import Cohort
+from paretomark_algorithms.networks.null_cohorts import NullModel, permuted_cohort, rewired_cohort
 from paretomark_algorithms.protocols import BiomarkerRules
 
 
@@ -19,6 +21,13 @@ class PatientProblem(ABC):
     @classmethod
     @abstractmethod
     def build(cls, cohort: Cohort, patient: str, rules: BiomarkerRules) -> Self: ...
+
+    def scrambled(
+        self, cohort: Cohort, patient: str, rules: BiomarkerRules, model: NullModel, rng: Generator
+    ) -> Self:
+        """A draw from the null model, for a problem that was built from these arguments."""
+        scramble = permuted_cohort if model == "permute" else rewired_cohort
+        return self.build(scramble(cohort, rng), patient, rules)
 
     @property
     @abstractmethod

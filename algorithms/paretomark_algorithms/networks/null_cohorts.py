@@ -1,6 +1,7 @@
 """Cohorts in which the scaffold says nothing about expression, for null tests."""
 
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 from numpy.random import Generator
@@ -8,6 +9,7 @@ from numpy.random import Generator
 from paretomark_algorithms.arrays import Ints, kernel
 from paretomark_algorithms.networks.cohort import Cohort, distinct_edges
 
+NullModel = Literal["permute", "rewire"]
 EXCHANGES_PER_EDGE = 10
 
 

@@ -12,6 +12,7 @@ from paretomark.datasets.dataset import StudyName
 from paretomark.datasets.settings import DatasetSettings
 from paretomark.settings.disease import DiseaseSettings
 from paretomark_algorithms.method import Method
+from paretomark_algorithms.networks.null_cohorts import NullModel
 from paretomark_algorithms.protocols import BiomarkerRules, DiseaseRules
 from paretomark_platform.islands import IslandSettings
 
@@ -26,7 +27,7 @@ class ProtocolSettings:
 class SignificanceSettings:
     enabled: bool | None = None
     """Left empty, the algorithm decides."""
-    model: Literal["permute", "rewire"] = "permute"
+    model: NullModel = "permute"
     max_runs: int = 999
 
     def __post_init__(self) -> None:

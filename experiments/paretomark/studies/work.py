@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from paretomark.progress import Progress
 from paretomark.settings.methods import method_key
@@ -31,6 +31,13 @@ Recorder = Callable[..., Rows]
 
 # Raise this whenever the problems, or the rows of a run, come out differently.
 _RECORD_VERSION = 1
+
+
+class Derived(NamedTuple):
+    """A problem for a single run, which the worker that searches it makes on the spot."""
+
+    make: Callable[..., Any]
+    arguments: tuple[Any, ...]
 
 
 @dataclass
@@ -112,15 +119,24 @@ class Work:
         return [keys[run] for run in finished]
 
     async def solve(
-        self, problem: Shared[Any], which: tuple[object, ...], recorder: Recorder, *arguments: Any
+        self,
+        problem: Shared[Any] | Derived,
+        which: tuple[object, ...],
+        recorder: Recorder,
+        *arguments: Any,
     ) -> bytes:
         """One run of the method, on islands if asked; ``which`` picks its random numbers."""
         settings, method = self.configuration.settings, self.configuration.method
         streams = partial(generator, settings.seed, self.configuration.algorithm, *which)
         if settings.islands.count > 1 and isinstance(method, SteppedSearch):
+            if isinstance(problem, Derived):
+                problem = await self.build(problem.make, *problem.arguments)
             islands = await evolve(self.call, method, problem, settings.islands, streams)
             return await self.record(_united, method, problem, islands, recorder, *arguments)
-        return await self.record(_solved, method, problem, streams, recorder, *arguments)
+        run = method, streams, recorder, arguments
+        if isinstance(problem, Derived):
+            return await self.record(_made_and_solved, run, problem.make, *problem.arguments)
+        return await self.record(_solved, problem, *run)
 
     def key(self, *parts: object) -> str:
         """A key for runs of this configuration's method, islands and seed on ``parts``."""
@@ -146,8 +162,16 @@ def _encoded(function: Callable[..., Rows], *arguments: Any) -> bytes:
     return encode(function(*arguments))
 
 
+def _made_and_solved(run: tuple[Any, ...], make: Callable[..., Any], *arguments: Any) -> Rows:
+    return _solved(make(*arguments), *run)
+
+
 def _solved(
-    method: Method[Any, Any], problem: Any, streams: Streams, recorder: Recorder, *arguments: Any
+    problem: Any,
+    method: Method[Any, Any],
+    streams: Streams,
+    recorder: Recorder,
+    arguments: Sequence[Any],
 ) -> Rows:
     start = time.perf_counter()
     outcome = method.solve(problem, streams(stream=0))

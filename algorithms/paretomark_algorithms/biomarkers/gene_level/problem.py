@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from numpy.random import Generator
 
 from paretomark_algorithms.arrays import Flags, Floats, Ints, kernel
 from paretomark_algorithms.biomarkers.contract import PatientProblem
@@ -12,6 +13,7 @@ from paretomark_algorithms.biomarkers.gene_level.connected_search import Landsca
 from paretomark_algorithms.biomarkers.gene_level.deviations import deviations, recurrence
 from paretomark_algorithms.networks.cohort import Cohort
 from paretomark_algorithms.networks.gene_network import correlation_changes, reference_normals
+from paretomark_algorithms.networks.null_cohorts import NullModel
 from paretomark_algorithms.protocols import BiomarkerRules
 
 SHIFTS = np.array([2.0, 3.0, 4.5, 7.0])
@@ -56,23 +58,55 @@ class GeneProblem(PatientProblem):
     """(edges,) The change in correlation on adding the tumour to the reference."""
     disturbed: Flags
     """(edges,) Whether that change passes the protocol's Z-test."""
+    strays: Floats
+    """(genes, tumours) Deviations beyond what all tumours share; this one's are column 0."""
+    support: Floats
+    """(edges,) The recurrence ρ."""
     landscape: Landscape
     """The score's terms, with one row of gains per shift."""
 
     @classmethod
     def build(cls, cohort: Cohort, patient: str, rules: BiomarkerRules) -> Self:
-        column, edges = cohort.patients[patient][0], cohort.scaffold
+        column = cohort.patients[patient][0]
         tumor, reference = cohort.tumors[:, column], reference_normals(cohort, patient, rules)
         strays = deviations(tumor, np.delete(cohort.tumors, column, axis=1), reference)
+        return cls._weighted(cohort, tumor, reference, strays, _support(cohort, strays), rules)
+
+    def scrambled(
+        self, cohort: Cohort, patient: str, rules: BiomarkerRules, model: NullModel, rng: Generator
+    ) -> Self:
+        """Under a permutation, an edge keeps its recurrence if that is more than it then gets.
+
+        Otherwise the modules of other tumours would help this one and none of its nulls.
+        """
+        if model != "permute":
+            return super().scrambled(cohort, patient, rules, model, rng)
+        order = rng.permutation(len(self.genes))
+        tumor, strays = cohort.tumors[order, cohort.patients[patient][0]], self.strays[order]
+        reference = reference_normals(cohort, patient, rules)[order]
+        support = np.maximum(self.support, _support(cohort, strays))
+        return self._weighted(cohort, tumor, reference, strays, support, rules)
+
+    @classmethod
+    def _weighted(
+        cls,
+        cohort: Cohort,
+        tumor: Floats,
+        reference: Floats,
+        strays: Floats,
+        support: Floats,
+        rules: BiomarkerRules,
+    ) -> Self:
+        edges, own = cohort.scaffold, strays[:, 0]
         mean, spread = reference.mean(axis=1), reference.std(axis=1, ddof=1)
         # The second sample is the tumour without what all tumours share.
-        samples = np.column_stack([tumor, mean + spread * strays[:, 0]])
+        samples = np.column_stack([tumor, mean + spread * own])
         correlation, changes = correlation_changes(edges, reference, samples)
         scaled = np.abs(changes) * (reference.shape[1] - 1)
-        # Genes that move together in normals are expected to stray together, in that direction.
-        expected = correlation * np.sign(strays[edges, 0].prod(axis=1))
+        direction = np.sign(own[edges[:, 0]] * own[edges[:, 1]])
         coupling = np.minimum(scaled[:, 1] / FULL_COUPLING, 1)
-        coupling *= np.clip(1 - expected / EXPECTED_CORRELATION, 0, 1)
+        # Genes that move together in normals are expected to stray together, in that direction.
+        coupling *= np.clip(1 - correlation * direction / EXPECTED_CORRELATION, 0, 1)
         varies = np.ptp(reference, axis=1) > 0
         return cls(
             genes=cohort.genes,
@@ -80,7 +114,9 @@ class GeneProblem(PatientProblem):
             z_scores=np.divide(tumor - mean, spread, out=np.zeros(len(tumor)), where=varies),
             changes=changes[:, 0].copy(),
             disturbed=scaled[:, 0] > rules.z_cut * np.abs(1 - correlation**2),
-            landscape=_landscape(edges, strays, coupling),
+            strays=strays,
+            support=support,
+            landscape=_landscape(edges, own, coupling, support),
         )
 
     @property
@@ -99,12 +135,15 @@ class GeneProblem(PatientProblem):
         return self.edges[inner], self.changes[inner]
 
 
-def _landscape(edges: Ints, strays: Floats, coupling: Floats) -> Landscape:
+def _support(cohort: Cohort, strays: Floats) -> Floats:
+    return np.clip(recurrence(cohort.scaffold, strays) - RECURRENCE_FLOOR, 0, 1)
+
+
+def _landscape(edges: Ints, strays: Floats, coupling: Floats, support: Floats) -> Landscape:
     ends = edges.ravel()
     degree = np.bincount(ends, minlength=len(strays))
     # Dividing by degrees bounds what a gene can earn, so dense cores cannot grow on links alone.
     share = coupling / np.sqrt(degree[edges[:, 0]] * degree[edges[:, 1]])
-    support = np.clip(recurrence(edges, strays) - RECURRENCE_FLOOR, 0, 1)
     # Each gene pays for all its edges as if outer, and an inner edge refunds both its ends.
     bonuses = (INNER_GAIN + 2 * OUTER_COST) * share + RECURRENCE_GAIN * coupling * support
     costs = GENE_COST + DEGREE_COST * np.log(np.maximum(degree, 1))
@@ -114,7 +153,7 @@ def _landscape(edges: Ints, strays: Floats, coupling: Floats) -> Landscape:
         starts=np.concatenate([[0], np.cumsum(degree)]),
         neighbours=ends[order ^ 1].astype(np.int64),
         bonuses=bonuses[order // 2],
-        gains=_evidence(strays[:, 0]) - costs,
+        gains=_evidence(strays) - costs,
     )
 
 

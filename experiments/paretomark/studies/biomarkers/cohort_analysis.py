@@ -8,6 +8,7 @@ from numpy.random import Generator
 
 from paretomark.datasets.dataset import Dataset
 from paretomark.studies.biomarkers.clinical_analysis import analyse_clinical
+from paretomark.studies.biomarkers.ground_truth import analyse_ground_truth
 from paretomark.studies.biomarkers.patient_analysis import RECOVERY_MEASURES
 from paretomark.studies.rows import Findings, rows_of
 from paretomark_algorithms.evaluation.comparison import ALPHA
@@ -20,12 +21,16 @@ def analyse_cohort(
     findings = Findings()
     patients = table("patients")
     if patients is None:
-        findings.skipped["every analysis"] = "no patient has a result"
-        return findings
+        return Findings(conclusions=["No patient has a result."])
     patients = patients.set_index("patient").sort_index()
     _significance(findings, patients)
     analyse_clinical(findings, dataset, patients, table("differential_members"), rng)
     _recovery(findings, dataset, table("recovery"))
+    analyse_ground_truth(findings, dataset, table)
+    if unlinked := list(patients.index[patients["links"] == 0]):
+        findings.conclusions.append(
+            f"No module for {', '.join(unlinked)}: the network has no links."
+        )
     findings.metrics["multimodal_patients"] = float(patients["multimodal"].sum())
     return findings
 

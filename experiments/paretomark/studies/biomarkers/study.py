@@ -12,21 +12,21 @@ from paretomark.errors import InputError
 from paretomark.provenance import release
 from paretomark.settings.fields import suggestion
 from paretomark.settings.schema import Configuration
-from paretomark.studies.biomarkers.ground_truth import analyse_ground_truth
-from paretomark.studies.biomarkers.tasks import null_problem, null_rows, patient_rows, run_rows
+from paretomark.studies.biomarkers.cohort_analysis import analyse_cohort
+from paretomark.studies.biomarkers.tasks import null_rows, patient_rows, run_rows
 from paretomark.studies.rows import Findings, Row
 from paretomark.studies.study import Memo, Study
-from paretomark.studies.work import LazyProblem, Work
+from paretomark.studies.work import Derived, LazyProblem, Work
 from paretomark_algorithms.biomarkers.contract import BiomarkerMethod
 from paretomark_algorithms.biomarkers.pair_problem import PairProblem
 from paretomark_algorithms.evaluation.null_test import ENOUGH_EXCEEDANCES, sequential_p
-from paretomark_algorithms.networks.null_cohorts import permuted_cohort, rewired_cohort
 from paretomark_platform.event_loop import together
 from paretomark_platform.executors.executor import share
 from paretomark_platform.keys import generator, key_of
 from paretomark_platform.store import decode
 
-_NULL_COHORTS = {"permute": permuted_cohort, "rewire": rewired_cohort}
+# Raise this whenever the same inputs give other null problems.
+_NULL_VERSION = 2
 
 
 class BiomarkerStudy(Study):
@@ -70,18 +70,8 @@ class BiomarkerStudy(Study):
         return [key for patient in patients for key in keys.get(patient, [])]
 
     def analyse(self, table: Callable[[str], pd.DataFrame | None]) -> Findings:
-        from paretomark.studies.biomarkers.cohort_analysis import analyse_cohort
-
-        patients = table("patients")
-        if patients is None:
-            return Findings(conclusions=["No patient has a result."])
         findings = analyse_cohort(self.dataset, table, generator(self.configuration.settings.seed))
-        analyse_ground_truth(findings, self.dataset, table)
         findings.conclusions += self.warnings
-        if unlinked := list(patients.loc[patients["links"] == 0, "patient"]):
-            findings.conclusions.append(
-                f"No module for {', '.join(unlinked)}: the network has no links."
-            )
         return findings
 
     def _check(self, patient: str) -> None:
@@ -97,7 +87,7 @@ class BiomarkerStudy(Study):
         significance: Row = {}
         if self.tested:
             with work.attempt(f"The null test of patient {patient}"):
-                significance = await self._null_test(work, patient, runs[0])
+                significance = await self._null_test(work, patient, runs[0], problem)
         gold_lists = self.dataset.gold_lists
         key = key_of("patient", release(), runs, significance, self._gold_key)
 
@@ -118,28 +108,25 @@ class BiomarkerStudy(Study):
         await work.ensure(key, pooled)
         return key
 
-    async def _null_test(self, work: Work, patient: str, first_run: str) -> Row:
+    async def _null_test(
+        self, work: Work, patient: str, first_run: str, problem: LazyProblem
+    ) -> Row:
         """Compare the patient's first run with single runs on scrambled cohorts."""
         settings = self.configuration.settings
         null, most = settings.significance.model, settings.significance.max_runs
-        base = work.key(self._inputs, patient, null)
+        base = work.key(_NULL_VERSION, self._inputs, patient, null)
 
         def best_score(key: str) -> float:
             return float(decode(work.store[key])["runs"][0]["best_score"])
 
         async def search(number: int) -> bytes:
             rng = generator(settings.seed, patient, null, number)
-            problem = await work.build(
-                null_problem,
-                self.method.problem_type,
-                self._shared_cohort,
-                patient,
-                self.rules,
-                _NULL_COHORTS[null],
-                rng,
-            )
+            scramble = self.method.problem_type.scrambled
+            arguments = await problem(), self._shared_cohort, patient, self.rules, null, rng
             record = await work.solve(
-                problem, (patient, null, number), partial(null_rows, self.method)
+                Derived(scramble, arguments),
+                (patient, null, number),
+                partial(null_rows, self.method),
             )
             work.progress.advance_null()
             return record

@@ -1,6 +1,6 @@
 """The biomarker study's tasks, as workers do them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,20 +11,7 @@ from paretomark.studies.rows import Row, Rows
 from paretomark_algorithms.arrays import Floats, Ints
 from paretomark_algorithms.biomarkers.contract import BiomarkerMethod, Candidates, PatientProblem
 from paretomark_algorithms.evaluation.front_quality import front_area, hypervolume
-from paretomark_algorithms.networks.cohort import Cohort
-from paretomark_algorithms.protocols import BiomarkerRules
 from paretomark_platform.store import decode
-
-
-def null_problem(
-    kind: type[PatientProblem],
-    cohort: Cohort,
-    patient: str,
-    rules: BiomarkerRules,
-    scramble: Callable[[Cohort, Generator], Cohort],
-    rng: Generator,
-) -> PatientProblem:
-    return kind.build(scramble(cohort, rng), patient, rules)
 
 
 def run_rows(
