@@ -75,7 +75,7 @@ def _dispatch(options: argparse.Namespace, console: "Console") -> int:
         case _:
             from paretomark.commands.ui import ui
 
-            return ui(options.overrides, options.port, console)
+            ui(options.overrides, options.port, console)
     return 0
 
 

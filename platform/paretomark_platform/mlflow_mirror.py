@@ -20,6 +20,8 @@ _FOLDER, _FAMILY, _CHILD, _DIGEST = (
     f"paretomark.{tag}" for tag in ("folder", "configuration", "child", "digest")
 )
 _PARENT = "mlflow.parentRunId"
+PARENTS_ONLY = f"tags.`{_FOLDER}` != ''"
+"""A filter in MLflow's search syntax."""
 
 
 class Mirror:

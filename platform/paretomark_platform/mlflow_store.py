@@ -1,24 +1,22 @@
-"""Opening MLflow's store, and serving its interface, without contacting any other host."""
+"""Opening MLflow's store without contacting any other host."""
 
 import glob
 import os
 import re
 import sqlite3
-import sys
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING
 
 from filelock import FileLock
 
-from paretomark_platform.errors import PlatformError
 from paretomark_platform.files import remove_abandoned, replacing
 
 if TYPE_CHECKING:
     from mlflow import MlflowClient
 
 _SQLITE = "sqlite:///"
-_PRIVATE = {"MLFLOW_DISABLE_TELEMETRY": "true", "MLFLOW_MODEL_CATALOG_URI": ""}
+PRIVATE = {"MLFLOW_DISABLE_TELEMETRY": "true", "MLFLOW_MODEL_CATALOG_URI": ""}
 _UNOBTRUSIVE = {
     # A retried request can create a run twice, and a later command fills any gap.
     "MLFLOW_HTTP_REQUEST_MAX_RETRIES": "0",
@@ -28,13 +26,17 @@ _UNOBTRUSIVE = {
 }
 
 
-def open_store(uri: str, experiment: str) -> "tuple[MlflowClient, str]":
-    """A client, and the id of the experiment. The store and the experiment are made if need be."""
-    os.environ.update(_UNOBTRUSIVE | os.environ | _PRIVATE)
+def client_of(uri: str) -> "MlflowClient":
+    _keep_quiet()
     from mlflow import MlflowClient
 
-    if (database := _database_file(uri)) is None:
-        client = MlflowClient(uri)
+    return MlflowClient(uri)
+
+
+def open_store(uri: str, experiment: str) -> "tuple[MlflowClient, str]":
+    """A client, and the id of the experiment. The store and the experiment are made if need be."""
+    if (database := database_file(uri)) is None:
+        client = client_of(uri)
         return client, _experiment_id(client, experiment, None)
     artifacts = database.with_name("mlartifacts").as_uri()
     database.parent.mkdir(parents=True, exist_ok=True)
@@ -44,39 +46,22 @@ def open_store(uri: str, experiment: str) -> "tuple[MlflowClient, str]":
             remove_abandoned(database.parent, glob.escape(database.name))
             with replacing(database) as scratch:
                 _create_schema(scratch, artifacts)
-        client = MlflowClient(uri)
+        client = client_of(uri)
         return client, _experiment_id(client, experiment, artifacts)
 
 
 def store_stamp(uri: str) -> tuple[int, int] | None:
     """What changes whenever a local store does; None for a server or a store that is not there."""
-    if (database := _database_file(uri)) is None or not database.exists():
+    if (database := database_file(uri)) is None or not database.exists():
         return None
     return database.stat().st_size, database.stat().st_mtime_ns
 
 
 def optimise(uri: str) -> None:
     """Without fresh statistics, SQLite takes a minute to sort a large store by a metric."""
-    if database := _database_file(uri):
+    if database := database_file(uri):
         with closing(sqlite3.connect(database, timeout=30)) as connection:
             connection.executescript("PRAGMA analysis_limit = 1000; ANALYZE;")
-
-
-def serve(uri: str, port: int) -> NoReturn:
-    """Become MLflow's server on loopback."""
-    if (database := _database_file(uri)) and not database.exists():
-        raise PlatformError(
-            f"There is no tracking store at {database}. Do `paretomark run` in this folder "
-            "first, or name the store with tracking.uri=..."
-        )
-    os.execve(
-        sys.executable,
-        [
-            *(sys.executable, "-m", "mlflow", "server", "--backend-store-uri", uri),
-            *("--host", "127.0.0.1", "--port", str(port), "--workers", "1"),
-        ],
-        os.environ | _PRIVATE | {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"},
-    )
 
 
 def public_uri(text: str) -> str:
@@ -84,11 +69,17 @@ def public_uri(text: str) -> str:
     return re.sub(r"://[^/\s]*@", "://", text)
 
 
-def _database_file(uri: str) -> Path | None:
+def database_file(uri: str) -> Path | None:
     return Path(uri.removeprefix(_SQLITE)).resolve() if uri.startswith(_SQLITE) else None
 
 
+def _keep_quiet() -> None:
+    """MLflow reads these when it is imported."""
+    os.environ.update(_UNOBTRUSIVE | os.environ | PRIVATE)
+
+
 def _create_schema(database: Path, artifacts: str) -> None:
+    _keep_quiet()
     from mlflow.store.tracking.sqlalchemy_store import SqlAlchemyStore
 
     SqlAlchemyStore(f"{_SQLITE}{database}", artifacts).engine.dispose()  # type: ignore[no-untyped-call]

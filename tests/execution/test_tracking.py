@@ -1,9 +1,11 @@
+import json
 import os
 import signal
 import socket
 import urllib.request
 from contextlib import contextmanager, suppress
 
+from paretomark.cli import main
 from tests.commands import (
     RANDOM_SEARCH,
     assert_tracked_once,
@@ -81,6 +83,13 @@ def test_the_sweep_outlives_its_server_and_later_fills_the_gaps(tmp_path, capsys
         run(tmp_path / "results", *sweep)
         assert "Computed 0 runs" in capsys.readouterr().out
         assert_tracked_once(uri, tmp_path / "results")
+        assert main(["ui", f"tracking.uri={uri}"]) == 0
+        assert f"paretomark: {uri}/#/experiments/1/runs?" in capsys.readouterr().out
+        client, parents, _ = tracked(uri)
+        saved = client.get_experiment("1").tags["mlflow.sharedViewState.paretomark"]
+        view = json.loads(json.loads(saved)["state"])
+        assert "metrics.`hypervolume`" in view["selectedColumns"]
+        assert len(client.search_runs(["1"], view["searchFilter"])) == len(parents) == 2
 
 
 def test_commands_at_once_share_a_folder_and_create_one_store(tmp_path):

@@ -7,16 +7,27 @@ from rich.console import Console
 from paretomark.errors import InputError
 from paretomark.settings.overrides import parse
 from paretomark.settings.schema import TrackingSettings
-from paretomark_platform.mlflow_store import public_uri, serve
+from paretomark_platform.mlflow_interface import overview_pages, serve
+from paretomark_platform.mlflow_store import public_uri
+
+_METRICS = (
+    *("hypervolume", "significant_patients", "truth_f1", "drivers_f_score", "markers_f_score"),
+    *("drivers_log_p_empirical", "size", "accuracy"),
+    *("malacards_matched_z", "disease_genes_matched_z"),
+)
+"""The columns of the first page, as far as any run has them."""
 
 
-def ui(arguments: Sequence[str], port: int, console: Console) -> int:
+def ui(arguments: Sequence[str], port: int, console: Console) -> None:
     typed = parse(arguments)
     uri = typed.pop("tracking.uri", None) or TrackingSettings().uri
     if typed:
         raise InputError(f"The only setting of ui is tracking.uri, not {', '.join(typed)}.")
-    if uri.startswith("http"):
-        console.print(f"That server has its own interface: open {public_uri(uri)}")
-        return 0
-    console.print(f'Open http://127.0.0.1:{port}, and choose "Model training". Ctrl-C stops it.')
-    serve(uri, port)
+    remote = uri.startswith("http")
+    address = public_uri(uri).rstrip("/") if remote else f"http://127.0.0.1:{port}"
+    pages = overview_pages(uri, _METRICS) or {"No run yet": "/"}
+    for experiment, page in pages.items():
+        console.print(f"{experiment}: {address}{page}", style="bold")
+    if not remote:
+        console.print("Open that once MLflow's server has started. Ctrl-C stops it.")
+        serve(uri, port)
