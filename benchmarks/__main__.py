@@ -24,15 +24,10 @@ if "PARETOMARK_DATA" not in os.environ:
     parser.error("set PARETOMARK_DATA to the folder of real data")
 
 for name in chosen:
-    print(f"\n## {name}\n\n| What | Ours | Baseline | Theirs | Theirs ÷ ours | Target |")
-    print("|---|--:|---|--:|--:|---|")
+    print(f"\n## {name}\n")
     benchmark = importlib.import_module(f"benchmarks.{name}")
-    for row in benchmark.measure(Path(os.environ["PARETOMARK_DATA"]).resolve()):
-        ratio = row.theirs / row.ours
-        target = "" if row.target is None else f"≥ {row.target:.3g}"
-        missed = ", missed" if row.target is not None and ratio < row.target else ""
-        print(
-            f"| {row.what} | {row.ours:.4g} {row.unit} | {row.baseline} "
-            f"| {row.theirs:.4g} {row.unit} | {ratio:.3g} | {target}{missed} |",
-            flush=True,
-        )
+    for number, row in enumerate(benchmark.measure(Path(os.environ["PARETOMARK_DATA"]).resolve())):
+        cells = row.cells()
+        if not number:
+            print(f"| {' | '.join(cells)} |\n{'|---' * len(cells)}|")
+        print(f"| {' | '.join(cells.values())} |", flush=True)

@@ -1,16 +1,12 @@
 """The GO similarity of GSE19188's 5,211 genes, against go3 and GOSemSim."""
 
 import gzip
-import multiprocessing
-import resource
-import sys
 import tempfile
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.harness import Comparison, cpu_seconds
+from benchmarks.harness import Comparison, cpu_seconds, in_fresh_process, status_megabytes
 from benchmarks.quality.against_r import run_r
 from paretomark_algorithms.networks.go_similarity import gene_similarity
 from tests.real_data import read
@@ -46,15 +42,13 @@ def measure(data_dir):
 
     everything = np.flatnonzero(processes.described(np.arange(len(processes.symbols))))
     for genes in numbers, everything:
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
-            peak = fresh.submit(_peak_megabytes, data_dir, genes).result()
+        peak = in_fresh_process(_peak_megabytes, data_dir, genes)
         yield Comparison(f"Peak memory, {len(genes):,} genes", peak, "limit", 2000, "MB", 1)
 
 
 def _peak_megabytes(data_dir, genes):
     gene_similarity(go_processes(data_dir).ontology, genes)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return peak / (1e6 if sys.platform == "darwin" else 1e3)
+    return status_megabytes("VmHWM")
 
 
 def _go3_seconds(data_dir, symbols):

@@ -1,10 +1,14 @@
 """What every benchmark shares. Each other module here has ``measure(data_dir)``, yielding rows."""
 
+import multiprocessing
+import os
 import statistics
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,6 +26,18 @@ class Comparison:
     target: float | None = None
     """The least that ``theirs / ours`` should be."""
 
+    def cells(self) -> dict[str, str]:
+        ratio = self.theirs / self.ours
+        target = "" if self.target is None else f"≥ {self.target:.3g}"
+        return {
+            "What": self.what,
+            "Ours": f"{self.ours:.4g} {self.unit}",
+            "Baseline": self.baseline,
+            "Theirs": f"{self.theirs:.4g} {self.unit}",
+            "Theirs ÷ ours": f"{ratio:.3g}",
+            "Target": target + (", missed" if self.target and ratio < self.target else ""),
+        }
+
 
 def cpu_seconds(work: Callable[[], object], repeats: int = 3) -> float:
     """Median processor time, which a busy machine disturbs less than it does the clock."""
@@ -33,6 +49,17 @@ def cpu_seconds(work: Callable[[], object], repeats: int = 3) -> float:
     return statistics.median(times)
 
 
+def in_fresh_process(function, *arguments):
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result()
+
+
+def status_megabytes(field: str) -> float:
+    """getrusage would count the parent's memory, which a new process inherits as its peak."""
+    status = Path("/proc/self/status").read_text()
+    return int(status.partition(f"{field}:")[2].split()[0]) * 1024 / 1e6
+
+
 @dataclass(frozen=True)
 class Usage:
     seconds: float
@@ -40,25 +67,36 @@ class Usage:
     driver_megabytes: float
     largest_megabytes: float
     """The peak resident memory of whichever process took most."""
+    tracking_cpu_seconds: float
+    tracking_megabytes: float
 
 
 def command(folder: Path, *arguments: str) -> Usage:
     """Time ``paretomark ARGUMENTS`` by the clock, working in ``folder``."""
+    return python(folder, "-m", "paretomark", *arguments)
+
+
+def python(folder: Path, *arguments: str) -> Usage:
     import psutil
 
     folder.mkdir(exist_ok=True)
+    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}
     start = time.perf_counter()
     driver = psutil.Popen(
-        [sys.executable, "-m", "paretomark", *arguments], cwd=folder, stdout=subprocess.DEVNULL
+        [sys.executable, *arguments], cwd=folder, env=environment, stdout=subprocess.DEVNULL
     )
-    peaks, cpu = {driver.pid: 0}, 0.0
+    peaks, cpu = defaultdict(float), defaultdict(float)
     while True:
         with suppress(psutil.Error):
-            cpu = sum(driver.cpu_times()[:2])
             for process in (driver, *driver.children(recursive=True)):
-                peaks[process.pid] = max(peaks.get(process.pid, 0), process.memory_info().rss)
+                tracks = "paretomark_platform.tracking_writer" in process.cmdline()
+                name = "driver" if process is driver else "tracking" if tracks else process.pid
+                cpu[name] = sum(process.cpu_times()[:2])
+                peaks[name] = max(peaks[name], process.memory_info().rss / 1e6)
         with suppress(psutil.TimeoutExpired):
-            if driver.wait(0.5):
-                raise RuntimeError(f"paretomark {' '.join(arguments)} failed")
-            seconds = time.perf_counter() - start
-            return Usage(seconds, cpu, peaks[driver.pid] / 1e6, max(peaks.values()) / 1e6)
+            if driver.wait(0.25):
+                raise RuntimeError(f"python {' '.join(arguments)} failed")
+            seconds, largest = time.perf_counter() - start, max(peaks.values())
+            return Usage(
+                seconds, cpu["driver"], peaks["driver"], largest, cpu["tracking"], peaks["tracking"]
+            )

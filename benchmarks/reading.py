@@ -1,17 +1,15 @@
 """Reading and checking a 60,000 × 1,200 table, and refusing one that is past the limits."""
 
-import multiprocessing
 import resource
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
 
-from benchmarks.harness import Comparison
+from benchmarks.harness import Comparison, in_fresh_process, status_megabytes
 from paretomark.datasets.load import load_dataset
 from paretomark.datasets.settings import DatasetSettings
 from paretomark.errors import InputError
@@ -50,20 +48,13 @@ def _write(folder: Path, rows: list[str], genes: int) -> None:
 
 def _alone(work: Callable[[Path], None], folder: Path) -> tuple[float, float]:
     """Processor seconds and peak megabytes, in a process that does nothing else."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(_measured, work, folder).result()
+    return in_fresh_process(_measured, work, folder)
 
 
 def _measured(work: Callable[[Path], None], folder: Path) -> tuple[float, float]:
     start = time.process_time()
     work(folder)
-    return time.process_time() - start, _status_bytes("VmHWM") / 1e6
-
-
-def _status_bytes(field: str) -> int:
-    """getrusage would count the parent's memory, which a new process inherits as its peak."""
-    status = Path("/proc/self/status").read_text()
-    return int(status.partition(f"{field}:")[2].split()[0]) * 1024
+    return time.process_time() - start, status_megabytes("VmHWM")
 
 
 def _load(folder: Path) -> None:
@@ -79,7 +70,7 @@ def _bare(folder: Path) -> None:
 def _refuse(folder: Path) -> None:
     # Arrow reserves, but does not touch, a gigabyte on first use; the cap comes on top of that.
     pd.Series(["reserve"]).str.upper()
-    cap = _status_bytes("VmData") + REFUSAL_SPARE_BYTES
+    cap = int(1e6 * status_megabytes("VmData")) + REFUSAL_SPARE_BYTES
     resource.setrlimit(resource.RLIMIT_DATA, (cap, cap))
     try:
         _load(folder)

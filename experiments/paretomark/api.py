@@ -139,7 +139,7 @@ def _run(
     for warning in warnings_of(studies):
         warnings.warn(warning, stacklevel=3)
     outcome = run_sweep(studies, Console(stderr=True), report=scratch is None)
-    results = Results(list(outcome.stored.values()), scratch)
+    results = Results(outcome.stored, scratch)
     if results.failures:
         warnings.warn(f"{len(results.failures)} tasks failed. {results.failures[0]}", stacklevel=3)
     return results

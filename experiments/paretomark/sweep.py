@@ -42,8 +42,8 @@ _FILES = (*(f"{table}.tsv" for table in _GATHERED), "report.html")
 
 @dataclass(frozen=True)
 class SweepOutcome:
-    stored: dict[str, StoredConfiguration]
-    """By the name of each configuration, in the order of the sweep."""
+    stored: list[StoredConfiguration]
+    """In the order of the studies."""
     progress: Progress
     tracking_complete: bool
 
@@ -87,7 +87,7 @@ def run_sweep(studies: Sequence[Study], console: Console, *, report: bool = True
 
 async def _run_studies(
     studies: Sequence[Study], folder: FolderWriter, progress: Progress, tracker: Tracker | None
-) -> dict[str, StoredConfiguration]:
+) -> list[StoredConfiguration]:
     executor = _executor(studies[0].configuration.settings.executor)
     patients = Window(lambda: 2 * executor.workers + 2)
     publishing = asyncio.Lock()
@@ -113,15 +113,15 @@ async def _run_studies(
             published = await asyncio.to_thread(
                 publish, study, keys, folder, work.gathered, work.failures
             )
-        stored[configuration.name] = published
+        stored[study] = published
         if tracker:
-            tracker.submit(family_of(published, configuration.name))
+            tracker.submit(family_of(published, configuration.identity, configuration.name))
 
     try:
         await Window(lambda: executor.workers + 2).each(studies, run_study)
     finally:
         await executor.close()
-    return {study.configuration.name: stored[study.configuration.name] for study in studies}
+    return [stored[study] for study in studies]
 
 
 def _executor(settings: ExecutorSettings) -> Executor:

@@ -17,7 +17,7 @@ _NO_PARAMS = ("runs", "patients")
 _PARENT_ONLY = ("dataset.", "protocol.", "significance.", "source")
 
 
-def family_of(stored: StoredConfiguration, name: str) -> Family:
+def family_of(stored: StoredConfiguration, identity: str, name: str) -> Family:
     settings = flatten(stored.details["settings"])
     params = {k: v for k, v in settings.items() if v is not None and k not in _NO_PARAMS}
     params |= stored.labels | {"source": stored.details["source"]}
@@ -37,7 +37,7 @@ def family_of(stored: StoredConfiguration, name: str) -> Family:
                     artifacts[f"{table}.tsv"] = tsv_text(frame)
         return TrackedRun(name, params, metrics, artifacts)
 
-    return Family(name, stored.details["digest"], parent, lambda: _children(stored, params))
+    return Family(identity, stored.details["digest"], parent, lambda: _children(stored, params))
 
 
 def _children(stored: StoredConfiguration, params: Mapping[str, Any]) -> Iterator[TrackedRun]:

@@ -8,6 +8,7 @@ import pytest
 
 from paretomark.datasets.settings import DatasetSettings
 from paretomark.datasets.simulated import simulated_dataset
+from paretomark.reports.cohorts import read_cohorts
 from paretomark_algorithms.biomarkers.contract import nondominated
 from paretomark_platform.folder import stored_configurations
 from tests.commands import OWN_CONFIGS, RANDOM_SEARCH, finish, results, run, start, table
@@ -161,3 +162,15 @@ def test_null_runs_go_to_islands_too(computed):
     small = ("algorithm=nsga2", "algorithm.population=8", "algorithm.evaluations=80", "runs=1")
     assert computed(*small, "islands.count=2", "significance.enabled=true") == 1
     assert stored_configurations(computed.folder)[0].table("patients")["null_runs"].item() >= 10
+
+
+def test_own_files_are_named_briefly_and_told_apart(computed, files, tmp_path):
+    computed(*files, "runs=1")
+    assert "\nexpression.tsv robust random_search seed=0\n" in computed.printed
+    assert [c.title for c in read_cohorts([computed.folder])] == ["expression.tsv, robust protocol"]
+    other = shutil.copy(tmp_path / "drivers.tsv", tmp_path / "other.tsv")
+    assert computed(*files, "runs=1", f"dataset.drivers={other}") == 0
+    assert {c.title.rpartition(", ")[2] for c in read_cohorts([computed.folder])} == {
+        "dataset.drivers=drivers.tsv",
+        "dataset.drivers=other.tsv",
+    }

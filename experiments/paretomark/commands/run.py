@@ -10,6 +10,7 @@ from rich.console import Console
 from paretomark.settings.expand import configurations
 from paretomark.settings.overrides import parse
 from paretomark.settings.schema import Settings
+from paretomark.studies.study import Study
 from paretomark.sweep import SweepOutcome, prepare, run_sweep, warnings_of
 from paretomark_platform.mlflow_store import public_uri
 
@@ -22,14 +23,14 @@ def run(arguments: Sequence[str], config_dir: Path | None, console: Console) -> 
     for warning in warnings_of(studies):
         console.print(f"Warning: {warning}", style="yellow")
     outcome = run_sweep(studies, console)
-    _tell_findings(outcome, console)
+    _tell_findings(studies, outcome, console)
     progress, elapsed = outcome.progress, timedelta(seconds=round(time.monotonic() - began))
     nulls = f" and {progress.nulls:,} null runs" if progress.nulls else ""
     console.print(
         f"\nComputed {progress.computed:,} runs{nulls} and reused {progress.reused:,} in {elapsed}."
     )
     _tell_places(studies[0].configuration.settings, outcome, console)
-    failed = [stored for stored in outcome.stored.values() if stored.details["failures"]]
+    failed = [stored for stored in outcome.stored if stored.details["failures"]]
     for stored in failed:
         console.print(
             f"Failed tasks: {len(stored.details['failures'])}, see {stored.path / 'failures.txt'}. "
@@ -39,12 +40,12 @@ def run(arguments: Sequence[str], config_dir: Path | None, console: Console) -> 
     return 1 if failed else 0
 
 
-def _tell_findings(outcome: SweepOutcome, console: Console) -> None:
+def _tell_findings(studies: Sequence[Study], outcome: SweepOutcome, console: Console) -> None:
     if len(outcome.stored) > _MOST_CONFIGURATIONS_TOLD:
         console.print(f"{len(outcome.stored)} configurations; the report opens with the findings.")
         return
-    for name, stored in outcome.stored.items():
-        details = stored.details
+    for study, stored in zip(studies, outcome.stored, strict=True):
+        name, details = study.configuration.name, stored.details
         console.print(
             f"\n{name}{' (simulated data)' if details['simulated'] else ''}", style="bold"
         )

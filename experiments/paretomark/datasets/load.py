@@ -9,7 +9,7 @@ from paretomark.datasets import layout
 from paretomark.datasets.assemble import Sources, assemble, with_annotations
 from paretomark.datasets.dataset import AnnotationFiles, Dataset, StudyName
 from paretomark.datasets.layout import GeoSeries, TcgaCohort
-from paretomark.datasets.settings import DatasetSettings
+from paretomark.datasets.settings import FILE_ROLES, DatasetSettings
 from paretomark.errors import InputError
 from paretomark.inputs.networks import network_genes
 from paretomark.inputs.numbers import column_numbers
@@ -21,11 +21,6 @@ _GOLD_LISTS = {
     "biomarkers": ("synthetic_lethal", "drivers", "markers"),
     "disease_modules": ("disease_genes",),
 }
-_FILE_SETTINGS = (
-    *("expression", "normal_expression", "network", "samples", "platform", "gene_ids"),
-    *("mutations", "clinical", "drugs", "go_ontology", "go_annotations", "pathways"),
-    *("synthetic_lethal", "drivers", "markers", "disease_genes"),
-)
 
 
 def load_dataset(settings: DatasetSettings, study: StudyName, data_dir: Path) -> Dataset:
@@ -43,7 +38,7 @@ def load_dataset(settings: DatasetSettings, study: StudyName, data_dir: Path) ->
 
 
 def _read_dataset(settings: DatasetSettings, study: StudyName, data_dir: Path) -> Dataset:
-    files = {role: Path(path) for role in _FILE_SETTINGS if (path := getattr(settings, role))}
+    files = {role: Path(path) for role in FILE_ROLES if (path := getattr(settings, role))}
     record, source, malacards, series = Record(), "", {}, None
     if public := layout.PUBLIC.get(settings.name):
         if isinstance(public, GeoSeries) and study == "disease_modules":

@@ -5,6 +5,13 @@ from dataclasses import dataclass, field
 from paretomark.inputs.scale import DeclaredScale
 from paretomark_algorithms.simulation.settings import SimulationSettings
 
+FILE_ROLES = (
+    *("expression", "normal_expression", "network", "samples", "platform", "gene_ids"),
+    *("mutations", "clinical", "drugs", "go_ontology", "go_annotations", "pathways"),
+    *("synthetic_lethal", "drivers", "markers", "disease_genes"),
+)
+FILE_SETTINGS = frozenset(f"dataset.{role}" for role in FILE_ROLES)
+
 
 @dataclass(frozen=True)
 class DatasetSettings:

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from paretomark.datasets.settings import FILE_SETTINGS
+from paretomark.settings.schema import dataset_title
 from paretomark_platform.folder import StoredConfiguration, stored_configurations
 
 PAPERS_METHODS = ("mmpdenb_rbm", "dm_moga")
@@ -51,30 +53,49 @@ class CohortResults:
 
 
 def read_cohorts(folders: Sequence[Path]) -> list[CohortResults]:
-    groups: dict[tuple[str, ...], list[StoredConfiguration]] = defaultdict(list)
+    groups: dict[tuple[str, tuple[str, ...], str], list[StoredConfiguration]] = defaultdict(list)
     for folder in dict.fromkeys(folder.resolve() for folder in folders):
         for stored in stored_configurations(folder):
-            changed = _changed(stored, of_cohort=True)
-            title = ", ".join(
-                [stored.labels["dataset"], f"{stored.labels['protocol']} protocol", *changed]
-            )
-            if stored.details["study"] == "disease_modules":
-                title += ", disease modules"
-            inputs = json.dumps(stored.details.get("input_hashes"), sort_keys=True)
-            groups[title, inputs].append(stored)
+            contents = json.dumps(stored.details.get("input_hashes"), sort_keys=True)
+            groups[_title(stored), _file_names(stored), contents].append(stored)
     keys = sorted(groups, key=lambda key: key[0])
-    titles = _numbered([title for title, _ in keys], "inputs")
+    telling = _telling([(title, files) for title, files, _ in keys])
+    titles = [", ".join([title, *files]) for (title, *_), files in zip(keys, telling, strict=True)]
     return [
-        CohortResults(title, _named(groups[key])) for title, key in zip(titles, keys, strict=True)
+        CohortResults(title, _named(groups[key]))
+        for title, key in zip(_numbered(titles, "inputs"), keys, strict=True)
     ]
+
+
+def _title(stored: StoredConfiguration) -> str:
+    dataset = dataset_title(stored.labels["dataset"], stored.details["changed"])
+    study = ["disease modules"] if stored.details["study"] == "disease_modules" else []
+    protocol = f"{stored.labels['protocol']} protocol"
+    return ", ".join([dataset, protocol, *_changed(stored, of_cohort=True), *study])
+
+
+def _file_names(stored: StoredConfiguration) -> tuple[str, ...]:
+    return tuple(
+        f"{setting}={Path(str(path)).name}"
+        for setting, path in stored.details["changed"].items()
+        if setting in FILE_SETTINGS
+    )
 
 
 def _changed(stored: StoredConfiguration, *, of_cohort: bool) -> list[str]:
     return [
         f"{setting.removeprefix('algorithm.')}={value}"
         for setting, value in stored.details["changed"].items()
-        if setting.startswith(COHORT_SETTINGS) == of_cohort
+        if setting.startswith(COHORT_SETTINGS) == of_cohort and setting not in FILE_SETTINGS
     ]
+
+
+def _telling(named: Sequence[tuple[str, Sequence[str]]]) -> list[list[str]]:
+    """Of each one's traits, those that some namesake lacks."""
+    shared: dict[str, set[str]] = {}
+    for name, traits in named:
+        shared.setdefault(name, set(traits)).intersection_update(traits)
+    return [[trait for trait in traits if trait not in shared[name]] for name, traits in named]
 
 
 def _named(group: list[StoredConfiguration]) -> dict[str, StoredConfiguration]:
@@ -88,14 +109,12 @@ def _named(group: list[StoredConfiguration]) -> dict[str, StoredConfiguration]:
         ]
         for stored in group
     ]
-    names = []
-    for stored, own in zip(group, traits, strict=True):
-        algorithm = stored.labels["algorithm"]
-        namesakes = [
-            t for s, t in zip(group, traits, strict=True) if s.labels["algorithm"] == algorithm
-        ]
-        telling = [trait for trait in own if not all(trait in other for other in namesakes)]
-        names.append(f"{algorithm} ({', '.join(telling)})" if telling else algorithm)
+    algorithms = [stored.labels["algorithm"] for stored in group]
+    telling = _telling(list(zip(algorithms, traits, strict=True)))
+    names = [
+        f"{algorithm} ({', '.join(own)})" if own else algorithm
+        for algorithm, own in zip(algorithms, telling, strict=True)
+    ]
     return dict(zip(_numbered(names, "copy"), group, strict=True))
 
 

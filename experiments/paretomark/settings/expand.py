@@ -36,7 +36,7 @@ def configurations(typed: Overrides, config_dir: Path | None = None) -> list[Con
     for sweep in sweeps:
         for chosen in _product({g: names(sweep[g]) for g in GROUPS if g in sweep}):
             for configuration in expansion.points(chosen, sweep):
-                found.setdefault(configuration.name, configuration)
+                found.setdefault(configuration.identity, configuration)
                 setups.add((configuration.settings.executor, configuration.settings.tracking))
     if len(setups) > 1:
         raise InputError("One command has one executor and one tracking store; they do not sweep.")

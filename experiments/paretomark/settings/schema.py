@@ -9,7 +9,7 @@ from typing import Any, Literal
 from platformdirs import user_cache_dir
 
 from paretomark.datasets.dataset import StudyName
-from paretomark.datasets.settings import DatasetSettings
+from paretomark.datasets.settings import FILE_SETTINGS, DatasetSettings
 from paretomark.settings.disease import DiseaseSettings
 from paretomark_algorithms.method import Method
 from paretomark_algorithms.networks.null_cohorts import NullModel
@@ -107,18 +107,39 @@ class Configuration:
             "dataset": self.settings.dataset.name,
             "protocol": self.protocol,
             "algorithm": self.algorithm,
-            "variant": " ".join(f"{key}={_as_typed(value)}" for key, value in self.changed.items()),
+            "variant": _variant(self.changed),
             "seed": self.settings.seed,
         }
 
     @property
+    def identity(self) -> str:
+        return _joined(self.labels)
+
+    @property
     def name(self) -> str:
-        *words, seed = self.labels.values()
-        return " ".join([*filter(None, words), f"seed={seed}"])
+        """For people: the expression's file name stands for the paths of all the files."""
+        others = {key: value for key, value in self.changed.items() if key not in FILE_SETTINGS}
+        dataset = dataset_title(self.settings.dataset.name, self.changed)
+        return _joined(self.labels | {"dataset": dataset, "variant": _variant(others)})
 
     @property
     def runs(self) -> int:
         return 1 if self.method.deterministic else self.settings.runs
+
+
+def dataset_title(name: str, changed: Mapping[str, Any]) -> str:
+    if not (expression := changed.get("dataset.expression")):
+        return name
+    return Path(expression).name if name == "files" else f"{name} with {Path(expression).name}"
+
+
+def _joined(labels: Mapping[str, Any]) -> str:
+    *words, seed = labels.values()
+    return " ".join([*filter(None, words), f"seed={seed}"])
+
+
+def _variant(changed: Mapping[str, Any]) -> str:
+    return " ".join(f"{key}={_as_typed(value)}" for key, value in changed.items())
 
 
 def _as_typed(value: object) -> str:

@@ -35,28 +35,36 @@ def deviations(tumor: Floats, others: Floats, reference: Floats) -> Floats:
     # A gene that is silent in nearly all normals would turn a few reads into a huge deviation.
     spread = np.maximum(spread, np.median(spread[spread > 0]) / 2)
     spread = _moderated(spread, LOG_SD_VARIANCE / (reference.shape[1] - 1))
-    from_normals = (tumors - mean[:, np.newaxis]) / spread[:, np.newaxis]
+    from_normals = _standardised(tumors, mean, spread)
     if others.shape[1] < FEWEST_TUMORS:
         from_tumors = from_normals = from_normals[:, :1]
     else:
         from_tumors = _among_tumors(from_normals, reference.shape[1])
-    typical = MAD_TO_SD * np.median(np.abs(from_tumors), axis=0)
-    from_tumors = from_tumors / np.where(typical > 0, typical, 1)
-    lesser: Floats = np.copysign(np.minimum(np.abs(from_tumors), np.abs(from_normals)), from_tumors)
-    return lesser
+    typical = MAD_TO_SD * np.median(np.abs(from_tumors.T, order="C"), axis=1, overwrite_input=True)
+    lesser: Floats = from_tumors / np.where(typical > 0, typical, 1)
+    limit = np.abs(from_normals, out=from_normals)
+    np.minimum(lesser, limit, out=lesser)
+    return np.maximum(lesser, np.negative(limit, out=limit), out=lesser)
 
 
 def _among_tumors(z: Floats, normals: int) -> Floats:
     """Restandardise on the quartiles of columns 1, 2, …, as far as they differ beyond chance."""
     count = z.shape[1] - 1
-    low, median, high = np.quantile(z[:, 1:], [0.25, 0.5, 0.75], axis=1)
+    # NumPy's vectorised sort, and then its selection, take half the time of the selection alone.
+    ascending = np.sort(z[:, 1:])
+    low, median, high = np.quantile(ascending, [0.25, 0.5, 0.75], axis=1, overwrite_input=True)
     own_spread = np.maximum(IQR_TO_SD * (high - low), 0.5)
     spread = _moderated(own_spread, LOG_IQR_VARIANCE / count + LOG_SD_VARIANCE / normals)
     variance = MEDIAN_VARIANCE * np.maximum(own_spread, spread) ** 2 / count + 1 / normals
     chance = SHIFT_STANDARD_ERRORS**2 * variance
     shift = median * (1 - chance / np.maximum(median**2, chance))
-    standardised: Floats = (z - shift[:, np.newaxis]) / spread[:, np.newaxis]
-    return standardised
+    return _standardised(z, shift, spread)
+
+
+def _standardised(values: Floats, centres: Floats, spreads: Floats) -> Floats:
+    z = values - centres[:, np.newaxis]
+    z /= spreads[:, np.newaxis]
+    return z
 
 
 def _moderated(spreads: Floats, sampling_variance: float) -> Floats:

@@ -1,0 +1,115 @@
+"""What is run at each size, and which of its functions stand for which feature."""
+
+from dataclasses import dataclass
+
+from paretomark.settings.catalogue import PACKAGED
+
+SIZES = ("small", "usual", "tenfold")
+BIOMARKERS = "paretomark.studies.biomarkers"
+DISEASE = "paretomark.studies.disease_modules"
+PROBLEMS = "paretomark_algorithms.biomarkers"
+
+
+@dataclass(frozen=True)
+class Workload:
+    study: str
+    sizes: tuple[dict, dict, dict]
+    """Small, usual and ten times that."""
+    commands: list[dict]
+    features: dict
+    per_call: bool = True
+    """Otherwise a feature's calls are summed."""
+
+
+def algorithm_of(method):
+    target = f"{type(method).__module__}.{type(method).__name__}"
+    files = (PACKAGED / "algorithm").glob("*.yaml")
+    return next(f"`{file.stem}`" for file in files if target in file.read_text().split())
+
+
+def run_title(problem, method, *_):
+    return algorithm_of(method)
+
+
+def null_title(run, *_):
+    return f"A null run of {algorithm_of(run[0])}"
+
+
+READING = dict.fromkeys(
+    ["paretomark.sweep.load_dataset", "paretomark.api.dataset_from_frames"], "Reading"
+)
+RUNS = {"paretomark.studies.work._solved": run_title}
+REPORT = {"paretomark.reports.build.write_report": "report.html"}
+
+TWO_PATIENTS = {"runs": 1, "patients": "P01,P02"}
+SEARCHES = Workload(
+    "biomarkers",
+    tuple({"genes": genes, "patients": 50} for genes in (500, 5_000, 50_000)),
+    [
+        TWO_PATIENTS
+        | {
+            "algorithm": "mmpdenb_rbm,mmpdnb,mp_mmea,nsga2,sdnb,ldnb,spne,pareto_local_search,"
+            "gene_dnb,gene_ldnb,gene_sdnb",
+            "significance.max_runs": 19,
+        },
+        TWO_PATIENTS | {"algorithm": "moea_psl", "algorithm.evaluations": 600, "patients": "P01"},
+    ],
+    READING
+    | {
+        f"{BIOMARKERS}.study.patient_cohort": "The scaffold",
+        f"{PROBLEMS}.pair_problem.PairProblem.build": "An edge network",
+        f"{PROBLEMS}.gene_level.problem.GeneProblem.build": "A gene network",
+        "paretomark.studies.work._made_and_solved": null_title,
+    }
+    | RUNS,
+)
+
+COHORT = Workload(
+    "biomarkers",
+    tuple({"genes": 2_000, "patients": patients} for patients in (12, 50, 500)),
+    # A wide tolerance makes patients multimodal, which the analyses of drugs and survival need.
+    [{"runs": 3, "significance.enabled": False, "algorithm.tolerance": 0.3}],
+    {
+        f"{PROBLEMS}.gene_level.problem.GeneProblem.build": "All gene networks",
+        f"{BIOMARKERS}.study.patient_rows": "Pooling, multimodality and gold lists",
+        f"{BIOMARKERS}.clinical_analysis._critical_stage": "Critical stage",
+        f"{BIOMARKERS}.clinical_analysis._drug_targets": "Drug targets",
+        f"{BIOMARKERS}.clinical_analysis._target_survival": "Survival by target",
+        f"{BIOMARKERS}.clinical_analysis._quartiles": "Quartiles and entropy",
+        f"{BIOMARKERS}.clinical_analysis._entropy_trend": "Quartiles and entropy",
+        "paretomark.studies.publish._write_tables": "Result tables",
+        "paretomark_platform.folder_writer.FolderWriter.gather": "Result tables",
+    }
+    | REPORT,
+    per_call=False,
+)
+
+MODULES = Workload(
+    "disease_modules",
+    (
+        {"genes": 800, "patients": 50},
+        {"genes": 8_000, "patients": 50},
+        {"genes": 8_000, "patients": 50, "density": 10},
+    ),
+    [
+        {
+            "algorithm": "dm_moga,rmoea,sigmod,mcode,fast_greedy,louvain,active_module",
+            "runs": 1,
+            "disease.nested_repeats": 0,
+            "disease.random_sets": 19,
+        }
+    ],
+    {
+        f"{DISEASE}.study.network_rows": "The disease network",
+        f"{DISEASE}.ontology.gene_similarity": "GO similarity",
+    }
+    | RUNS
+    | {
+        f"{DISEASE}.tasks.enrichment": "Enrichment",
+        f"{DISEASE}.tasks.classify": "Classification",
+        f"{DISEASE}.tasks.classify_random_sets": "The same with 19 random sets",
+        f"{DISEASE}.findings.add_terms": "GO terms and pathways",
+        f"{DISEASE}.study.export_modules": "GraphML",
+    }
+    | REPORT,
+)
