@@ -1,4 +1,6 @@
+import inspect
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -54,6 +56,13 @@ def test_names_stay_text_in_markdown_and_latex():
     assert markdown(table).endswith("| \\[A\\|B\\] &lt;i&gt;\\$\\\\ | 0.1235 |\n")
     row = r"{[}A\textbar{}B{]} \textless{}i\textgreater{}\$\textbackslash{} & 0.1235 \\"
     assert row in latex(table).splitlines()
+
+
+def test_latex_has_a_command_for_every_sign_that_reports_use():
+    folder = Path(inspect.getfile(latex)).parent
+    signs = {sign for path in folder.rglob("*.py") for sign in path.read_text(encoding="utf-8")}
+    assert "₂" in signs
+    assert latex(Table("t", "".join(signs), pd.DataFrame({"n": [1]}))).isascii()
 
 
 def test_only_results_on_the_same_inputs_are_compared(tmp_path):

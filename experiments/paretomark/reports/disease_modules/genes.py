@@ -1,4 +1,4 @@
-"""What is in a disease module: its terms, its most often chosen genes, and its picture."""
+"""What is in a disease module: its picture, and its most often chosen genes."""
 
 from typing import TYPE_CHECKING
 
@@ -7,66 +7,38 @@ import pandas as pd
 
 from paretomark.reports.blocks import Block, Figure, Section, Table
 from paretomark.reports.cohorts import CohortResults
-from paretomark.reports.disease_modules.published import TOP_TERMS
 from paretomark.studies.disease_modules.graphml import module_graph
 from paretomark_platform.folder import StoredConfiguration
 
 if TYPE_CHECKING:
+    import networkx as nx
     from matplotlib.figure import Figure as Canvas
 
-SHOWN_TERMS = 5
 SHOWN_GENES = 15
-DRAWN_GENES = 150
-LABEL_ROOM = (0.11, 0.06)
-"""Of the picture's width and height. Where labels would crowd, the better-connected one stays."""
-
-
-def terms_section(cohort: CohortResults) -> Section:
-    terms = cohort.stack("terms")
-    if terms is None:
-        return Section("Top terms", [])
-    terms["method"] = terms["method"].mask(terms["module"] == "published", "published module")
-    terms = terms.drop_duplicates(["method", "source", "term", "name"])
-    terms = terms.groupby(["method", "source"]).head(SHOWN_TERMS)
-    blocks: list[Block] = [
-        "GO processes and pathways in each method's best module. The background is the network, "
-        "and sets with 10 to 500 of its genes are tested. The test ignores degree and "
-        "connectedness: it describes the module, and is no evidence of a part in the disease."
-    ]
-    if known := TOP_TERMS.get(cohort.first.labels["dataset"]):
-        blocks.append(f"Against the whole genome, the authors' lists begin with {known}.")
-    for method, rows in terms.groupby("method", sort=False):
-        table = pd.DataFrame(
-            {
-                "Source": rows["term"].mask(rows["source"] != "GO", rows["source"]),
-                "Name": rows["name"],
-                "In the network": rows["network_genes"],
-                "In the module": rows["hits"],
-                "Expected": rows["expected"].round(1),
-                "Adjusted p": [f"{10**-value:.1e}" for value in rows["neg_log10_adjusted_p"]],
-            }
-        )
-        top = Table("terms", f"The top terms of {method}.", table)
-        blocks.append(Section(str(method), [top], folded=method != terms["method"].iloc[0]))
-    return Section("Top terms", blocks)
+DRAWN_GENES = 60
+"""As many as can all be named."""
 
 
 def gene_section(cohort: CohortResults) -> Section:
     return Section(
         "The modules",
         [
-            Section(name, _module_blocks(stored), folded=stored is not cohort.first)
-            for name, stored in cohort.methods.items()
+            "The network joins interacting genes whose expression differs between tumours and "
+            "normals. A disease module is the part of it that a method picks out.",
+            *(
+                Section(name, _module_blocks(name, stored), folded=stored is not cohort.first)
+                for name, stored in cohort.methods.items()
+            ),
         ],
     )
 
 
-def _module_blocks(stored: StoredConfiguration) -> list[Block]:
+def _module_blocks(method: str, stored: StoredConfiguration) -> list[Block]:
     genes, edges, runs = (stored.table(name) for name in ("genes", "edges", "runs"))
     if genes is None or edges is None or runs is None or not genes["in_best_module"].any():
         return []
     blocks: list[Block] = [
-        _module_figure(genes[genes["in_best_module"]], edges),
+        _module_figure(method, genes[genes["in_best_module"]], edges),
         "For Cytoscape, the whole module is in "
         f"{stored.path.parent.name}/{stored.path.name}/module.graphml.",
     ]
@@ -80,13 +52,13 @@ def _module_blocks(stored: StoredConfiguration) -> list[Block]:
         "degree": "Degree",
     } | {c: f"In {c.removeprefix('listed_')}" for c in genes.columns if c.startswith("listed_")}
     caption = f"The most often chosen of {len(chosen):,} genes; ties go to the lowest adjusted p."
-    blocks.append(Table("disease_genes", caption, top[list(titles)].rename(columns=titles)))
+    blocks.append(Table(f"genes_{method}", caption, top[list(titles)].rename(columns=titles)))
     if len(runs) > 1:
-        blocks.append(_frequency_figure(genes["frequency"], len(runs)))
+        blocks.append(_frequency_figure(method, genes["frequency"], len(runs)))
     return blocks
 
 
-def _frequency_figure(frequency: "pd.Series[float]", runs: int) -> Figure:
+def _frequency_figure(method: str, frequency: "pd.Series[float]", runs: int) -> Figure:
     def draw(canvas: "Canvas") -> None:
         from scipy.stats import binom
 
@@ -99,27 +71,27 @@ def _frequency_figure(frequency: "pd.Series[float]", runs: int) -> Figure:
         axes.locator_params(integer=True)
         canvas.legend(loc="outside right upper")
 
-    return Figure("gene_frequency", "How far the runs agree.", draw, (8, 2.2))
+    return Figure(f"gene_frequency_{method}", "How far the runs agree.", draw, (8, 2.2))
 
 
-def _module_figure(members: pd.DataFrame, edges: pd.DataFrame) -> Figure:
+def _module_figure(method: str, members: pd.DataFrame, edges: pd.DataFrame) -> Figure:
     def draw(canvas: "Canvas") -> None:
         import networkx as nx
         from matplotlib.colors import CenteredNorm
 
         whole = module_graph(members, edges)
-        hubs = sorted(whole, key=lambda gene: -len(whole[gene]))[:DRAWN_GENES]
         # Built anew: the order of a subgraph's nodes, and so its layout, follows their hashes.
-        graph = module_graph(members[members["gene"].isin(hubs)], edges)
-        places = nx.spring_layout(
-            graph, k=0.35, iterations=200, weight=None, seed=0, method="energy"
-        )
+        graph = module_graph(members[members["gene"].isin(_core(whole))], edges)
+        steps = dict(nx.shortest_path_length(graph))
+        apart = 1 + max(max(reached.values()) for reached in steps.values())
+        distances = {gene: dict.fromkeys(graph, apart) | steps[gene] for gene in graph}
+        places = nx.kamada_kawai_layout(graph, distances)
         axes = canvas.subplots()
-        nx.draw_networkx_edges(graph, places, ax=axes, edge_color="#bbbbbb", width=0.5)
+        nx.draw_networkx_edges(graph, places, ax=axes, edge_color="#cfd4d9", width=0.5)
         dots = axes.scatter(
             [places[gene][0] for gene in graph],
             [places[gene][1] for gene in graph],
-            s=[20 + 4 * min(len(whole[gene]), 50) for gene in graph],
+            s=[25 + 2 * min(len(whole[gene]), 50) for gene in graph],
             c=[change for _, change in graph.nodes(data="log_fold_change", default=0)],
             cmap="RdBu_r",
             norm=CenteredNorm(),
@@ -127,15 +99,24 @@ def _module_figure(members: pd.DataFrame, edges: pd.DataFrame) -> Figure:
             linewidths=0.4,
             zorder=2,
         )
-        labels: dict[str, str] = {}
-        room = np.ptp(list(places.values()), axis=0) * LABEL_ROOM
-        for gene in hubs:
-            if all((abs(places[gene] - places[other]) > room).any() for other in labels):
-                labels[gene] = gene
-        nx.draw_networkx_labels(graph, places, labels, font_size=7, ax=axes)
+        for gene, place in places.items():
+            axes.annotate(gene, place, (0, 6), textcoords="offset points", ha="center", size=7)
         canvas.colorbar(dots, label="log₂ fold change", shrink=0.5)
         axes.set_axis_off()
 
-    part = f"The {DRAWN_GENES} best-connected genes of the" if len(members) > DRAWN_GENES else "The"
-    caption = f"{part} best module ({len(members):,} genes). Larger dots have more links in it."
-    return Figure("disease_module", caption, draw, (8, 5))
+    part = f"{DRAWN_GENES} well-connected genes of the" if len(members) > DRAWN_GENES else "The"
+    caption = (
+        f"{part} best module ({len(members):,} genes). Red genes are higher in tumours and blue "
+        "ones lower; larger dots have more links in the module."
+    )
+    return Figure(f"module_{method}", caption, draw, (9, 6))
+
+
+def _core(module: "nx.Graph[str]") -> list[str]:
+    """Grown from the greatest hub, always by a neighbour if there is one, the best-linked first."""
+    waiting, core, beside = sorted(module, key=lambda gene: -len(module[gene])), [], set[str]()
+    while waiting and len(core) < DRAWN_GENES:
+        core.append(next((gene for gene in waiting if gene in beside), waiting[0]))
+        waiting.remove(core[-1])
+        beside.update(module[core[-1]])
+    return core

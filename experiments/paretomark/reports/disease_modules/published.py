@@ -8,6 +8,9 @@ import pandas as pd
 from paretomark.reports.blocks import Block, Table
 from paretomark.reports.cohorts import CohortResults
 
+PUBLISHED = "published module"
+"""Its name among the methods."""
+
 # By column of the runs table: a title, then the value on GSE19804 and on GSE19188. W′ and the
 # enrichment are computed from the authors' partitions.
 _FIGURES = {

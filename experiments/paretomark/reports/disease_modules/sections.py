@@ -8,8 +8,9 @@ import pandas as pd
 from paretomark.reports.blocks import Block, Figure, Section, Table
 from paretomark.reports.cohorts import CohortResults
 from paretomark.reports.comparison import box_plots, compare, marks_table
-from paretomark.reports.disease_modules.genes import gene_section, terms_section
-from paretomark.reports.disease_modules.published import published_blocks
+from paretomark.reports.disease_modules.genes import gene_section
+from paretomark.reports.disease_modules.published import PUBLISHED, published_blocks
+from paretomark.reports.disease_modules.terms import terms_section
 from paretomark.reports.figures import panel_grid
 from paretomark_algorithms.evaluation.comparison import ALPHA
 
@@ -24,7 +25,6 @@ METRIC_TITLES = {
     "auc": "AUC",
 }
 VALIDATION_TITLES = {"best": "As in the paper", "nested": "Nested", "published": "As in the paper"}
-PUBLISHED = "published module"
 
 
 def disease_sections(cohort: CohortResults) -> list[Section]:
@@ -32,12 +32,12 @@ def disease_sections(cohort: CohortResults) -> list[Section]:
     if runs is None:
         return []
     return [
+        gene_section(cohort),
+        terms_section(cohort),
         Section("Enrichment in known disease genes", _enrichment(cohort)),
         Section("Classification", _classification(cohort, runs)),
         Section("GCMI against Pearson weights", _weights(cohort, runs)),
         Section("Beside the published figures", published_blocks(cohort, runs)),
-        terms_section(cohort),
-        gene_section(cohort),
     ]
 
 

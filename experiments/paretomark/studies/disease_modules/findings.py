@@ -109,9 +109,12 @@ def _add_modules(findings: Findings, outcome: Outcome, featured: dict[str, Ints]
     sentence = f"The module has {len(featured['best']):,} genes."
     if len(modules) > 1:
         sizes = [len(members) for members in modules]
+        spread = f"Sizes range from {min(sizes):,} to {max(sizes):,}"
+        if min(sizes) == max(sizes):
+            spread = "All have that size"
         sentence = (
             f"The best of {len(modules)} modules (run {outcome.best_run}) has "
-            f"{len(featured['best']):,} genes. Sizes range from {min(sizes):,} to {max(sizes):,}, "
+            f"{len(featured['best']):,} genes. {spread}, "
             f"and {(genes['frequency'] > 0.5).sum():,} genes are in most of the modules."
         )
     findings.conclusions.append(sentence)

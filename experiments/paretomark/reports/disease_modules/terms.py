@@ -1,0 +1,43 @@
+"""The GO processes and pathways of each method's disease module."""
+
+import pandas as pd
+
+from paretomark.reports.blocks import Block, Section, Table
+from paretomark.reports.cohorts import CohortResults
+from paretomark.reports.disease_modules.published import PUBLISHED, TOP_TERMS
+from paretomark_algorithms.evaluation.comparison import ALPHA
+
+SHOWN_TERMS = 5
+
+
+def terms_section(cohort: CohortResults) -> Section:
+    terms = cohort.stack("terms")
+    if terms is None:
+        return Section("Top terms", [])
+    terms["method"] = terms["method"].mask(terms["module"] == "published", PUBLISHED)
+    terms = terms.drop_duplicates(["method", "source", "term", "name"])
+    terms = terms.groupby(["method", "source"]).head(SHOWN_TERMS)
+    blocks: list[Block] = [
+        "GO processes and pathways in each method's best module. The background is the network, "
+        "and sets with 10 to 500 of its genes are tested. The test ignores degree and "
+        "connectedness: it describes the module, and is no evidence of a part in the disease."
+    ]
+    if known := TOP_TERMS.get(cohort.first.labels["dataset"]):
+        blocks.append(f"Against the whole genome, the authors' lists begin with {known}.")
+    for method, rows in terms.groupby("method", sort=False):
+        table = pd.DataFrame(
+            {
+                "Source": rows["term"].mask(rows["source"] != "GO", rows["source"]),
+                "Name": rows["name"],
+                "In the network": rows["network_genes"],
+                "In the module": rows["hits"],
+                "Expected": rows["expected"].round(1),
+                "Adjusted p": 10 ** -rows["neg_log10_adjusted_p"],
+            }
+        )
+        caption = f"The top terms of {method}."
+        if table["Adjusted p"].min() > ALPHA:
+            caption += " None of them can be told from chance."
+        top = Table(f"terms_{method}", caption, table)
+        blocks.append(Section(str(method), [top], folded=method != terms["method"].iloc[0]))
+    return Section("Top terms", blocks)
