@@ -12,7 +12,8 @@ from paretomark.reports.cohorts import read_cohorts
 from paretomark.reports.disease_modules.sections import disease_sections
 from paretomark.reports.page import render
 from paretomark.settings.expand import configurations
-from paretomark.studies import disease_cohort, disease_ontology, disease_tasks
+from paretomark.studies.disease_modules import cohort as disease_cohort
+from paretomark.studies.disease_modules import ontology, tasks
 from paretomark.sweep import prepare, run_sweep
 from paretomark_algorithms.disease_modules.contract import DiseaseModule
 from paretomark_algorithms.disease_modules.dm_moga import DmMoga
@@ -70,11 +71,11 @@ def test_a_study_evaluates_exports_and_reports_its_modules(tmp_path, demo):
 
 def test_finished_work_is_not_done_again(tmp_path, demo, monkeypatch):
     before = run(tmp_path, demo, MOGA).details["digest"]
-    forbid(monkeypatch, disease_tasks, "build_network")
+    forbid(monkeypatch, tasks, "build_network")
     forbid(monkeypatch, DmMoga, "start")
     with monkeypatch.context() as patch:
         forbid(patch, disease_cohort, "dataset_processes")
-        forbid(patch, disease_tasks, "classify")
+        forbid(patch, tasks, "classify")
         assert run(tmp_path, demo, MOGA).details["digest"] == before
     other = replace(demo, gold_lists={"mine": demo.gold_lists["planted"][:9]})
     assert "mine_hits" in run(tmp_path, other, MOGA).table("runs")
@@ -83,7 +84,7 @@ def test_finished_work_is_not_done_again(tmp_path, demo, monkeypatch):
 def test_nested_validation_is_not_fooled_by_noise(tmp_path, demo, monkeypatch):
     """Genes picked on all samples separate even pure noise; picked within folds, they do not."""
     noise = np.random.default_rng(0).normal(size=demo.expression.shape)
-    seen, build = [], disease_tasks.build_network
+    seen, build = [], tasks.build_network
 
     def watched(samples, recipe):
         seen.append(np.bincount(samples.patients))
@@ -92,7 +93,7 @@ def test_nested_validation_is_not_fooled_by_noise(tmp_path, demo, monkeypatch):
     def most_changed(method, problem, rng):
         return DiseaseModule(np.argsort(-abs(problem.log_fold_change))[:40], 0.0, 1)
 
-    monkeypatch.setattr(disease_tasks, "build_network", watched)
+    monkeypatch.setattr(tasks, "build_network", watched)
     monkeypatch.setattr(DmMoga, "solve", most_changed)
     dataset = replace(demo, expression=demo.expression * 0 + noise)
     stored = run(tmp_path, dataset, MOGA | {"disease.fdr": "1"})
@@ -135,15 +136,15 @@ def test_small_groups_are_refused_or_left_unclassified(tmp_path, demo):
 
 
 def test_similarity_is_cached_and_a_damaged_cache_is_replaced(tmp_path, demo, monkeypatch):
-    monkeypatch.setattr(disease_ontology, "user_cache_dir", lambda _: tmp_path)
-    monkeypatch.setattr(disease_ontology, "CACHED_FILES", 2)
-    processes, genes = disease_ontology.dataset_processes(demo), np.arange(20)
+    monkeypatch.setattr(ontology, "user_cache_dir", lambda _: tmp_path)
+    monkeypatch.setattr(ontology, "CACHED_FILES", 2)
+    processes, genes = ontology.dataset_processes(demo), np.arange(20)
     expected = processes.similarity(genes)
     (cached,) = tmp_path.rglob("*.npz")
     cached.write_bytes(cached.read_bytes()[:200])
     np.testing.assert_array_equal(processes.similarity(genes), expected)
     with monkeypatch.context() as patch:
-        forbid(patch, disease_ontology, "gene_similarity")
+        forbid(patch, ontology, "gene_similarity")
         np.testing.assert_array_equal(processes.similarity(genes), expected)
     for size in 5, 6:
         np.testing.assert_array_equal(processes.similarity(genes[:size]), expected[:size, :size])
