@@ -64,7 +64,7 @@ def test_inputs_are_left_unchanged_also_inside_a_running_loop(demo, found):
 def test_a_module_becomes_a_graph_and_a_plot(found, demo):
     for algorithm in ("mmpdenb_rbm", "gene_ldnb"):
         one = found.select(algorithm=algorithm)
-        best = one.modules.query("patient == 'P02'").sort_values("score").iloc[-1]
+        best = one.modules.query("patient == 'P02'").nlargest(1, "score").iloc[0]
         graph = one.graph("P02")
         assert set(graph) == set(best["members"].replace("|", " ").split())
         assert graph.graph["score"] == best["score"]

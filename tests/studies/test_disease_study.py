@@ -33,7 +33,7 @@ def run(output, dataset, settings):
     """The last stored configuration of a sweep."""
     fixed = {"executor": "serial", "tracking.enabled": "false", "output": str(output)}
     studies = prepare(configurations({"algorithm": "louvain"} | fixed | QUICK | settings), dataset)
-    *_, stored = run_sweep(studies, Console(quiet=True), report=False).stored.values()
+    *_, stored = run_sweep(studies, Console(quiet=True), report=False).stored
     assert stored.details["failures"] == []
     return stored
 
@@ -121,6 +121,9 @@ def test_annotations_of_other_genes_are_refused(tmp_path, demo):
     foreign = replace(demo, simulated_ontology=(links, rows.assign(gene=rows["gene"].str.lower())))
     with pytest.raises(InputError, match="such as SIM"):
         run(tmp_path, foreign, MOGA)
+    (study,) = prepare(configurations(MOGA), foreign)
+    with pytest.raises(InputError, match="such as SIM"):
+        study.check_thoroughly()
 
 
 def test_small_groups_are_refused_or_left_unclassified(tmp_path, demo):

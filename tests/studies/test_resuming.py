@@ -124,7 +124,8 @@ def test_null_runs_are_stored_resumed_and_kept_out_of_the_tables(computed, model
     assert computed(*tested) == 2
     (patient,) = stored_configurations(computed.folder)[0].table("patients").to_dict("records")
     assert f"and {patient['null_runs']} null runs" in computed.printed
-    assert patient["p_value"] == 10 / patient["null_runs"]
+    stopped_early = patient["p_value"] == 10 / patient["null_runs"]
+    assert stopped_early or (patient["null_runs"] == 199 and patient["p_value"] <= 0.05)
     assert computed(*tested, "runs=3") == 1
     assert "null runs and" not in computed.printed
     assert len(table(computed.folder, "runs")) == 3

@@ -25,6 +25,7 @@ def improve(edges: Ints, scores: Floats, current: Flags, most: int, rng: Generat
     # A last, costly node ties the network's components into one tree.
     costs = np.concatenate([reluctance[edges[:, 0]] + reluctance[edges[:, 1]], np.full(genes, 10)])
     ends = np.concatenate([edges, np.column_stack([np.arange(genes), np.full(genes, genes)])])
+    ends = ends.astype(np.int32)  # Older SciPy takes no wider indices.
     tree = minimum_spanning_tree(csr_array((costs, tuple(ends.T)), shape=(genes + 1, genes + 1)))
     order, parents = breadth_first_order(tree, genes, directed=False)
     return best_subtree(order[1:], parents, scores, most)

@@ -19,6 +19,8 @@ def check(arguments: Sequence[str], config_dir: Path | None, console: Console) -
         console.print(dataset.name, style="bold")
         for line in describe(dataset):
             console.print(f"  {line}")
+    for study in studies:
+        study.check_thoroughly()
     console.print("Estimated cost of the searches, roughly", style="bold")
     costs = [estimate(study) for study in studies]
     for study, cost in zip(studies, costs, strict=True):

@@ -45,6 +45,9 @@ class Study(ABC):
         self.details: dict[str, Any] = {}
         """Added to the stored configuration's."""
 
+    def check_thoroughly(self) -> None:  # noqa: B027 - optional
+        """Raise any ``InputError`` that takes too long to find for the constructor."""
+
     @abstractmethod
     async def compute(self, work: Work) -> list[str]:
         """Do the tasks that are missing, and return the keys of those whose rows are published.

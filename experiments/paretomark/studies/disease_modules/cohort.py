@@ -103,15 +103,19 @@ class DiseaseCohort:
         places = self._candidates.get_indexer(pd.Index(self.go_ids(genes)))
         return self._similarity[np.ix_(places, places)]
 
-    @cached_property
-    def _similarity(self) -> Thousandths:
-        """Of every gene that the cohort's networks could hold: one matrix serves all folds."""
+    def required_processes(self) -> Processes:
         if (processes := self.processes) is None:
             raise InputError(
                 f"This method needs GO annotations, and they describe under {LEAST_DESCRIBED:.0%} "
                 f"of the genes, such as {', '.join(self._candidates[:3])}. Name genes by symbol "
                 "or Entrez id, or set dataset.go_annotations to a file for their species."
             )
+        return processes
+
+    @cached_property
+    def _similarity(self) -> Thousandths:
+        """Of every gene that the cohort's networks could hold: one matrix serves all folds."""
+        processes = self.required_processes()
         return processes.similarity(processes.numbers(self._candidates.tolist()))
 
     @cached_property

@@ -53,6 +53,10 @@ class DiseaseStudy(Study):
         self._inputs = key_of(_NETWORK_VERSION, self.cohort.key, self.paired, self.settings.recipe)
         self._outcome: Outcome | None = None
 
+    def check_thoroughly(self) -> None:
+        if self.method.uses_similarity:
+            self.cohort.required_processes()
+
     async def compute(self, work: Work) -> list[str]:
         everyone = np.ones_like(self.cohort.samples.is_case)
         self._outcome = None
