@@ -1,4 +1,4 @@
-"""How often does gene_dnb's null test call a patient significant? Takes about three minutes.
+"""How often does gene_dnb's null test call a patient significant? Takes about four minutes.
 
 In the real cohorts, half of the normals pose as tumours and the other half are their reference.
 """
@@ -22,6 +22,10 @@ SCENARIOS = {
     "No module": {"strength": 0},
     "A module in a quarter of the patients": {},
     "The same, `coexpression=0.3`": {"coexpression": 0.3},
+    "`dataset=simulated`, no module, `coexpression=0.3`": {
+        **{"genes": 1000, "patients": 24, "differential_strength": 0, "differential_share": 0},
+        **{"strength": 0, "coexpression": 0.3},
+    },
 }
 
 
