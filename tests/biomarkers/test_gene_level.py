@@ -13,7 +13,7 @@ from paretomark_algorithms.biomarkers.gene_level.connected_search import (
     Landscape,
     grow_and_peel,
 )
-from paretomark_algorithms.biomarkers.gene_level.deviations import deviations
+from paretomark_algorithms.biomarkers.gene_level.deviations import _median_sizes, deviations
 from paretomark_algorithms.biomarkers.gene_level.gene_dnb import GeneDnb
 from paretomark_algorithms.biomarkers.gene_level.problem import GeneProblem
 from paretomark_algorithms.networks.cohort import Cohort
@@ -107,6 +107,12 @@ def test_a_shift_that_all_tumours_share_is_no_deviation():
     assert abs(strays[0]) < 3 < 6 < strays[1]
     assert abs(strays[2]) < 3
     assert deviations(tumors[:, 0], tumors[:, 1:3], reference)[0, 0] > 5
+
+
+@pytest.mark.parametrize("genes", [1, 2, 7, 500, 501])
+def test_median_sizes_are_numpys(genes):
+    z = np.random.default_rng(genes).normal(size=(genes, 9)).round(2)
+    assert np.array_equal(_median_sizes(z), np.median(np.abs(z), axis=0))
 
 
 def test_ldnb_follows_its_definition(case):

@@ -40,7 +40,7 @@ def deviations(tumor: Floats, others: Floats, reference: Floats) -> Floats:
         from_tumors = from_normals = from_normals[:, :1]
     else:
         from_tumors = _among_tumors(from_normals, reference.shape[1])
-    typical = MAD_TO_SD * np.median(np.abs(from_tumors.T, order="C"), axis=1, overwrite_input=True)
+    typical = MAD_TO_SD * _median_sizes(from_tumors)
     lesser: Floats = from_tumors / np.where(typical > 0, typical, 1)
     limit = np.abs(from_normals, out=from_normals)
     np.minimum(lesser, limit, out=lesser)
@@ -59,6 +59,14 @@ def _among_tumors(z: Floats, normals: int) -> Floats:
     chance = SHIFT_STANDARD_ERRORS**2 * variance
     shift = median * (1 - chance / np.maximum(median**2, chance))
     return _standardised(z, shift, spread)
+
+
+def _median_sizes(z: Floats) -> Floats:
+    """Each column's median |z|. ``np.median`` selects several ranks at once, thrice as slowly."""
+    sizes, genes = np.abs(z.T, order="C"), len(z)
+    sizes.partition(genes // 2)
+    medians: Floats = (sizes[:, : (genes + 1) // 2].max(axis=1) + sizes[:, genes // 2]) / 2
+    return medians
 
 
 def _standardised(values: Floats, centres: Floats, spreads: Floats) -> Floats:
