@@ -10,7 +10,7 @@ from paretomark.datasets.settings import DatasetSettings
 from paretomark.datasets.simulated import simulated_dataset
 from paretomark.datasets.spiked import spiked_dataset
 from paretomark.errors import InputError
-from paretomark_algorithms.simulation.cohorts import simulate
+from paretomark_algorithms.simulation.cohorts import _neighbourhoods, simulate
 from paretomark_algorithms.simulation.settings import SimulationSettings
 
 BLANK = SimulationSettings(strength=0, differential_strength=0, differential_share=0)
@@ -123,3 +123,18 @@ def test_spiking_changes_only_the_planted_genes_of_the_carriers():
     assert shift.abs().stack().between(4, 6).all()
     with pytest.raises(InputError, match="stages"):
         spiked_dataset(replace(plain, clinical=None), BLANK)
+
+
+def test_a_seed_settles_ties_between_neighbourhoods():
+    edges = simulate(BLANK).edges[::4]
+    graph = nx.empty_graph(edges.max() + 1)
+    graph.add_edges_from(edges.tolist())
+    centres = np.random.default_rng(3).choice(len(graph), 1 + len(graph) // 25, replace=False)
+    steps = nx.multi_source_dijkstra_path_length(graph, set(centres))
+
+    def label(gene):
+        nearer = [other for other in graph[gene] if gene in steps and steps[other] < steps[gene]]
+        return label(max(nearer)) if nearer else gene
+
+    assert len(centres) < len(steps) < len(graph)
+    assert list(_neighbourhoods(edges, np.random.default_rng(3))) == list(map(label, graph))

@@ -135,10 +135,15 @@ def _neighbourhoods(edges: Ints, rng: Generator) -> Ints:
     genes = int(edges.max()) + 1
     graph = coo_array((np.ones(len(edges)), (edges[:, 0], edges[:, 1])), shape=(genes, genes))
     centres = rng.choice(genes, 1 + genes // PATHWAY_SIZE, replace=False)
-    nearest = dijkstra(
-        graph.tocsr(), directed=False, indices=centres, return_predecessors=True, min_only=True
-    )[2]
-    return np.where(nearest < 0, np.arange(genes), nearest)
+    steps = dijkstra(graph.tocsr(), directed=False, indices=centres, min_only=True)
+    # SciPy's versions break ties differently, so each gene follows its last nearer neighbour.
+    near, far = np.concatenate([edges, edges[:, ::-1]]).T
+    outward = steps[near] < steps[far]
+    follows = np.where(np.isfinite(steps) & (steps > 0), 0, np.arange(genes))
+    np.maximum.at(follows, far[outward], near[outward])
+    while not np.array_equal(follows, further := follows[follows]):
+        follows = further
+    return follows
 
 
 def _heavy_tailed(shape: tuple[int, ...], rng: Generator) -> Floats:
