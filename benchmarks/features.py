@@ -31,6 +31,8 @@ AGAINST_PYMOO = ("mmpdenb_rbm", "mmpdnb", "mp_mmea", "nsga2", "pareto_local_sear
 
 @dataclass(frozen=True)
 class Feature:
+    grows: str
+    """What the sizes differ in."""
     title: str
     costs: dict[tuple[str, str], Cost]
     """By size and interface."""
@@ -48,6 +50,7 @@ class Feature:
 
         usual = worst("usual", "seconds")
         return {
+            "More": self.grows,
             "Seconds, command line / API": self.title,
             **{size.capitalize(): both(size) for size in SIZES},
             "Growth": f"{worst('tenfold', 'seconds') / usual:.1f}",
@@ -69,20 +72,20 @@ def measure(data_dir):
         one_run = costs["`mmpdenb_rbm`"]["usual", "command"].seconds
         peers = search_peers(folders["genes"]["usual"], data_dir)
         for title, own in costs.items():
-            yield Feature(title, own, *peers.get(title, ("an `mmpdenb_rbm` run", one_run)))
+            yield Feature("genes", title, own, *peers.get(title, ("an `mmpdenb_rbm` run", one_run)))
 
-        sweep = "its 30 `mmpdenb_rbm` runs a patient", 30 * COHORT.sizes[1]["patients"] * one_run
+        sweep = "the cohort's `mmpdenb_rbm` runs", 30 * COHORT.sizes[1]["patients"] * one_run
         costs = meter(COHORT, folders["patients"]) | whole_commands(folders["patients"])
         for title, own in costs.items():
-            yield Feature(title, own, *sweep)
+            yield Feature("patients", title, own, *sweep)
 
         costs = meter(MODULES, folders["edges"])
         louvain, moga = (costs[name]["usual", "command"] for name in ("`louvain`", "`dm_moga`"))
         for title, own in costs.items():
-            if title.startswith("`"):
-                yield Feature(title, own, "ten calls of NetworkX's Louvain", 10 * louvain.seconds)
+            if title.startswith("`") and title != "`louvain`":
+                yield Feature("edges", title, own, "ten `louvain` runs", 10 * louvain.seconds)
             else:
-                yield Feature(title, own, "a `dm_moga` run", moga.seconds)
+                yield Feature("edges", title, own, "a `dm_moga` run", moga.seconds)
 
 
 def meter(workload, folders):

@@ -107,7 +107,7 @@ MODULES = Workload(
     | {
         f"{DISEASE}.tasks.enrichment": "Enrichment",
         f"{DISEASE}.tasks.classify": "Classification",
-        f"{DISEASE}.tasks.classify_random_sets": "The same with 19 random sets",
+        f"{DISEASE}.tasks.classify_random_sets": "Classifying 19 random sets",
         f"{DISEASE}.findings.add_terms": "GO terms and pathways",
         f"{DISEASE}.study.export_modules": "GraphML",
     }
