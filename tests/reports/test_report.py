@@ -1,5 +1,6 @@
 import inspect
 import shutil
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -40,6 +41,16 @@ def test_methods_are_compared_across_folders_on_the_patients_they_share(report):
     assert tests.loc["few", ["Pairs", "Verdict", "Effect size"]].tolist() == [3, "equal", 1]
     assert tests.loc["weak", "Holm p"] == pytest.approx(2 * 2 / 2**12)
     assert "lower for weak; not shown to differ for few" in report.read_text(encoding="utf-8")
+
+
+def test_the_conclusions_count_the_patients_above_chance(report):
+    found = pd.read_csv(next(report.parent.glob("tables/*gold_list_found.tsv")), sep="\t")
+    own = found[(found["Method"] == "mmpdenb_rbm") & (found["In any network"] > 0)]
+    conclusions = report.read_text(encoding="utf-8").split('<section id="s2">')[0]
+    assert len(own)
+    for title, count in zip(own["Gold list"], own["Above chance"], strict=True):
+        assert f" {count} for {title}" in conclusions
+    assert "about 0.6 of the 12" in conclusions
 
 
 def test_every_table_and_figure_is_exported(report):
@@ -111,6 +122,12 @@ def test_in_a_browser(report):
         assert page.locator(".network circle").count() > 0
         page.locator("[name=patient]").select_option("P1")
         assert sorted(page.locator(".network text").all_text_contents()) == sorted(GENES)
+        xs, ys = page.evaluate(
+            "() => { const at = [Array(30).fill(270), Array(30).fill(190)];"
+            "makeRoom(...at, Array(30).fill(40), 27); return at; }"
+        )
+        for (x, y), (other_x, other_y) in combinations(zip(xs, ys, strict=True), 2):
+            assert abs(x - other_x) >= 40 or abs(y - other_y) >= 27
         assert SCRIPT in page.locator("[data-name=drug_targets]").inner_text()
 
         table = page.locator("[data-name=patients]")

@@ -41,7 +41,10 @@ class CohortResults:
         }
         if not frames:
             return None
-        stacked = pd.concat(frames, names=["method"]).reset_index("method")
+        # One method's empty column must have no say in the type of the others'.
+        filled = {name: frame.dropna(axis=1, how="all") for name, frame in frames.items()}
+        every = list(dict.fromkeys(column for frame in frames.values() for column in frame))
+        stacked = pd.concat(filled, names=["method"]).reindex(columns=every).reset_index("method")
         return stacked.reset_index(drop=True).infer_objects()
 
     def by_level(self) -> list["CohortResults"]:

@@ -65,7 +65,8 @@ def panel_grid(
     columns, rows = min(len(groups), 3), -(-len(groups) // 3)
 
     def draw(canvas: "Canvas") -> None:
-        for position, (value, group) in enumerate(groups, 1):
-            draw_panel(canvas.add_subplot(rows, columns, position), str(value), group)
+        grid = canvas.add_gridspec(rows, columns, hspace=0.12)
+        for position, (value, group) in enumerate(groups):
+            draw_panel(canvas.add_subplot(grid[position]), str(value), group)
 
     return Figure(name, caption, draw, (4 + 2 * columns, 0.5 + 2.2 * rows))

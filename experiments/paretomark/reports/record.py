@@ -29,7 +29,7 @@ def conclusions(cohort: CohortResults) -> list[Block]:
         if (failed := stored.details["failures"])
     ]
     others = Section("The other methods' conclusions", folded, folded=True)
-    return [*failures, *shown, others, f"Found with {', '.join(cohort.methods)}."]
+    return [*failures, *shown, others, f"Methods: {', '.join(cohort.methods)}."]
 
 
 def record_section(cohort: CohortResults) -> Section:

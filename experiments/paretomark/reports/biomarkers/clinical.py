@@ -75,7 +75,8 @@ def stage_section(cohort: CohortResults) -> list[Block]:
     blocks: list[Block] = [
         "The score is meant to peak just before a cancer worsens, at the critical stage. Some "
         "stage always comes out highest, so p says how often shuffling the patients' stages gives "
-        "as clear a peak. Above 0.05, the peak cannot be told from chance.",
+        "as clear a peak. Above 0.05, the peak cannot be told from chance. Among many methods, "
+        "one small p can still be luck.",
         panel_grid("stage_curve", caption, stages, "method", draw),
         Section("The stages as a table", [table], folded=True),
     ]

@@ -6,6 +6,7 @@ from paretomark.reports.blocks import Block, Section, Table
 from paretomark.reports.cohorts import CohortResults
 from paretomark.reports.comparison import box_plots, comparison_blocks
 from paretomark.reports.text import titled
+from paretomark_algorithms.evaluation.comparison import ALPHA
 
 LIST_TITLES = {
     "synthetic_lethal": "synthetic-lethal pairs",
@@ -44,6 +45,23 @@ PLOTTED = {
 }
 
 
+def recovery_verdicts(cohort: CohortResults) -> list[str]:
+    """How often the first method finds known genes beyond chance, in words."""
+    summary = cohort.first.table("recovery_summary")
+    if summary is None or (summary := summary[summary["reachable"] > 0]).empty:
+        return []
+    counts = ", ".join(
+        f"{row['patients_above_chance']} for {LIST_TITLES.get(row['list'], row['list'])}"
+        for row in summary.to_dict("records")
+    )
+    patients = summary["patients"].max()
+    return [
+        f"Patients whose best module from {next(iter(cohort.methods))} holds more of a gold list "
+        f"than random ones do (p ≤ {ALPHA}): {counts}. Chance alone would give about "
+        f"{ALPHA * patients:.1f} of the {patients}, or fewer."
+    ]
+
+
 def recovery_section(cohort: CohortResults, values: pd.DataFrame) -> list[Block]:
     summary, recovery = cohort.stack("recovery_summary"), cohort.stack("recovery")
     if summary is None or recovery is None:
@@ -64,6 +82,10 @@ def recovery_section(cohort: CohortResults, values: pd.DataFrame) -> list[Block]
     details: list[Block] = [Table("gold_list_means", means, titled(summary, MEAN_COLUMNS))]
     if len(cohort.methods) > 1:
         f_scores = {f"{name}_f_score": f"F-score, {title}" for name, title in lists.items()}
+        details.append(
+            "Even a random module's F-score depends on its size, so a mark below may only show "
+            "that a method returns more genes. The empirical p above allows for size."
+        )
         details += comparison_blocks("gold_list", values, f_scores, "patient")
     plots = [
         box_plots(f"gold_list_{name}", f"Patients' recovery of {title}.", rows, PLOTTED)

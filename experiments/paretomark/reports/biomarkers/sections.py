@@ -4,7 +4,7 @@ from paretomark.reports.biomarkers.clinical import multimodality_section, stage_
 from paretomark.reports.biomarkers.methods import method_sections, verdicts
 from paretomark.reports.biomarkers.patients import patient_values, patients_section
 from paretomark.reports.biomarkers.published import published_section
-from paretomark.reports.biomarkers.recovery import recovery_section
+from paretomark.reports.biomarkers.recovery import recovery_section, recovery_verdicts
 from paretomark.reports.blocks import Block, Caution
 from paretomark.reports.cohorts import CohortResults
 
@@ -35,7 +35,7 @@ def biomarker_conclusions(cohort: CohortResults) -> list[Block]:
         blocks.append(PUBLISHED_SCORE)
     if (values := cohort.stack("patients", ["patient", "hypervolume"])) is not None:
         blocks.append(f"Network biomarkers were sought for {values['patient'].nunique()} patients.")
-        blocks += verdicts(cohort, values)
+        blocks += [*verdicts(cohort, values), *recovery_verdicts(cohort)]
     return blocks
 
 

@@ -87,6 +87,31 @@ function layOut(count, links) {
   return places;
 }
 
+// Part genes whose dots and names overlap, each pair the shorter way, within the drawing.
+function makeRoom(xs, ys, widths, height) {
+  const within = (value, low, high) => Math.min(Math.max(value, low), high);
+  for (let pass = 0, crowded = true; crowded && pass < 500; pass++) {
+    crowded = false;
+    for (let a = 0; a < xs.length; a++) {
+      for (let b = 0; b < a; b++) {
+        const across = (widths[a] + widths[b]) / 2 - Math.abs(xs[a] - xs[b]);
+        const down = height - Math.abs(ys[a] - ys[b]);
+        if (across <= 0 || down <= 0) continue;
+        // Some of the push goes the longer way too, or a full column would never give.
+        const pushes = across < down ? [[xs, across], [ys, 0]] : [[xs, 0], [ys, down]];
+        for (const [along, overlap] of pushes) {
+          const step = (along[a] < along[b] ? -1 : 1) * (overlap / 2 + 0.5);
+          along[a] += step;
+          along[b] -= step;
+        }
+        crowded = true;
+      }
+      xs[a] = within(xs[a], widths[a] / 2, 540 - widths[a] / 2);
+      ys[a] = within(ys[a], 20, 374);
+    }
+  }
+}
+
 function drawModule(svg, result, module, colour) {
   svg.replaceChildren();
   if (!module?.members) {
@@ -106,10 +131,12 @@ function drawModule(svg, result, module, colour) {
     const zoom = Math.min(60, room / (high - low));
     return values.map((value) => centre + (value - (low + high) / 2) * zoom);
   });
+  const fontSize = genes.length > 50 ? 8 : 11;
+  makeRoom(xs, ys, genes.map((gene) => Math.min(gene.length, 15) * 0.7 * fontSize + 6), fontSize + 19);
   for (const [a, b] of links) {
     add(svg, "line", { x1: xs[a], y1: ys[a], x2: xs[b], y2: ys[b], stroke: "#8793a0" });
   }
-  const font = { "text-anchor": "middle", "font-size": genes.length > 50 ? 8 : 11 };
+  const font = { "text-anchor": "middle", "font-size": fontSize };
   genes.forEach((gene, i) => {
     const fill = result.listed.includes(gene) ? "black" : colour;
     add(svg, "circle", { cx: xs[i], cy: ys[i], r: 5, fill });

@@ -150,8 +150,8 @@ def _target_survival(
                 for day, alive in zip(*kaplan_meier(days[group], died[group]), strict=True)
             ]
     findings.conclusions.append(
-        f"Of {len(tests)} drug targets that tell equally good modules apart, "
-        f"{(tests['q_value'] <= ALPHA).sum() or 'none'} can be linked to survival at a false "
+        "Of the drug targets that tell equally good modules apart, "
+        f"{(tests['q_value'] <= ALPHA).sum()} of {len(tests)} can be linked to survival at a false "
         "discovery rate of 5%."
     )
 

@@ -43,7 +43,7 @@ def _significance(findings: Findings, patients: pd.DataFrame) -> None:
     p_values = patients.reindex(columns=["p_value"])["p_value"].astype(float).dropna()
     if p_values.empty:
         findings.conclusions.append(
-            "The biomarkers were not tested against chance, and a high score alone is no "
+            "The scores were not tested against chance, and a high score alone is no "
             "evidence. Add significance.enabled=true to test them."
         )
         return
