@@ -141,10 +141,12 @@ def box_plots(name: str, caption: str, values: pd.DataFrame, measures: Mapping[s
 
 
 def scale_for(values: "np.typing.ArrayLike") -> str:
-    """A logarithmic axis for positive values that span over three orders of magnitude."""
+    """Logarithmic for values that span three orders of magnitude, or go from 0 past a million."""
     shown = np.asarray(values, dtype=float)
     shown = shown[~np.isnan(shown)]
-    return "log" if len(shown) and 0 < shown.min() < shown.max() / 1000 else "linear"
+    if len(shown) and 0 < shown.min() < shown.max() / 1000:
+        return "log"
+    return "symlog" if len(shown) and shown.min() == 0 and shown.max() > 1e6 else "linear"
 
 
 def _wide(values: pd.DataFrame, column: str, case: str) -> pd.DataFrame:

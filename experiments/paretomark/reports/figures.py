@@ -45,6 +45,9 @@ def pictures(figure: Figure, formats: Sequence[str]) -> dict[str, bytes]:
                 if axis.get_scale() in ("log", "symlog"):
                     axis.set_major_formatter(ticker.StrMethodFormatter("{x:g}"))
                     axis.set_minor_formatter(ticker.LogFormatter())
+                if axis.get_scale() == "symlog":
+                    axis.set_major_locator(ticker.FixedLocator([0, 1e4, 1e8, 1e12, 1e16]))
+                    axis.set_minor_locator(ticker.NullLocator())
         files = {}
         for suffix in formats:
             canvas.savefig(file := BytesIO(), format=suffix, dpi=200, metadata={"Date": None})
