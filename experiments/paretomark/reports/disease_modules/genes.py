@@ -99,8 +99,8 @@ def _module_figure(method: str, members: pd.DataFrame, edges: pd.DataFrame) -> F
             linewidths=0.4,
             zorder=2,
         )
-        for gene, place in places.items():
-            axes.annotate(gene, place, (0, 6), textcoords="offset points", ha="center", size=7)
+        for gene, (x, y) in places.items():
+            axes.annotate(gene, (x, y), (0, 6), textcoords="offset points", ha="center", size=7)
         canvas.colorbar(dots, label="log₂ fold change", shrink=0.5)
         axes.set_axis_off()
 
@@ -114,7 +114,8 @@ def _module_figure(method: str, members: pd.DataFrame, edges: pd.DataFrame) -> F
 
 def _core(module: "nx.Graph[str]") -> list[str]:
     """Grown from the greatest hub, always by a neighbour if there is one, the best-linked first."""
-    waiting, core, beside = sorted(module, key=lambda gene: -len(module[gene])), [], set[str]()
+    waiting = sorted(module, key=lambda gene: -len(module[gene]))
+    core, beside = list[str](), set[str]()
     while waiting and len(core) < DRAWN_GENES:
         core.append(next((gene for gene in waiting if gene in beside), waiting[0]))
         waiting.remove(core[-1])
