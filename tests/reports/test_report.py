@@ -40,7 +40,8 @@ def test_methods_are_compared_across_folders_on_the_patients_they_share(report):
     assert tests.loc["weak", ["Pairs", "Verdict", "Effect size"]].tolist() == [12, "worse", -1]
     assert tests.loc["few", ["Pairs", "Verdict", "Effect size"]].tolist() == [3, "equal", 1]
     assert tests.loc["weak", "Holm p"] == pytest.approx(2 * 2 / 2**12)
-    assert "lower for weak; not shown to differ for few" in report.read_text(encoding="utf-8")
+    verdicts = "lower for weak; known in too few patients to tell for few"
+    assert verdicts in report.read_text(encoding="utf-8")
 
 
 def test_the_conclusions_count_the_patients_above_chance(report):

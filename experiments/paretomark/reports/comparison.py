@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
 
 MARKS = {"better": "+", "equal": "=", "worse": "−"}
+FEWEST_CASES = 6
+"""With fewer, a two-sided Wilcoxon test cannot reach p ≤ 0.05."""
 
 
 def compare(
@@ -78,7 +80,7 @@ def marks_table(name: str, tests: pd.DataFrame, case: str) -> Table:
         caption += (
             f" Against {table.index[0]}, on the {case}s that both have, a method is better (+), "
             f"worse (−) or not shown to differ (=): paired Wilcoxon test, Holm's correction, "
-            f"p ≤ {ALPHA}. Under six {case}s, no difference can be shown."
+            f"p ≤ {ALPHA}. Under {FEWEST_CASES} {case}s, no difference can be shown."
         )
     return Table(name, caption, table.reset_index())
 

@@ -8,7 +8,13 @@ import pandas as pd
 from paretomark.reports.biomarkers.patients import UNITS
 from paretomark.reports.blocks import Block, Figure, Section, Table
 from paretomark.reports.cohorts import CohortResults
-from paretomark.reports.comparison import box_plots, compare, comparison_blocks, scale_for
+from paretomark.reports.comparison import (
+    FEWEST_CASES,
+    box_plots,
+    compare,
+    comparison_blocks,
+    scale_for,
+)
 from paretomark.reports.text import titled
 from paretomark_algorithms.arrays import Ints
 from paretomark_algorithms.evaluation.front_quality import (
@@ -77,12 +83,14 @@ def verdicts(cohort: CohortResults, values: pd.DataFrame) -> list[str]:
         if own["method"].nunique() < 2:
             continue
         tests = compare(own, {"hypervolume": ""}, "patient")
+        tests.loc[tests["Pairs"] < FEWEST_CASES, "Verdict"] = "few"
         phrases = [
             f"{phrase} for {', '.join(names)}"
             for verdict, phrase in (
                 ("better", "higher"),
                 ("worse", "lower"),
                 ("equal", "not shown to differ"),
+                ("few", "known in too few patients to tell"),
             )
             if (names := list(tests["Method"][tests["Verdict"] == verdict]))
         ]
