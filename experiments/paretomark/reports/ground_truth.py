@@ -140,6 +140,6 @@ def _null_tests(results: pd.DataFrame) -> list[Block]:
     )
     caption = (
         f"Patients with p ≤ {ALPHA}. Carriers were given the module. Of the others, a calibrated "
-        f"test calls at most {ALPHA:.0%} significant."
+        f"test calls at most {ALPHA:.0%} significant, on average over many cohorts."
     )
     return [Table("planted_null_tests", caption, counts.reset_index())]
